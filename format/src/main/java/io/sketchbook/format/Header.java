@@ -1,0 +1,124 @@
+package io.sketchbook.format;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.nio.ByteBuffer;
+
+/**
+ * The first 256 bytes of every sketch file. The first half never changes and has a checksum; each
+ * word of the second is a {@link CheckedWord}, or zero.
+ *
+ * <pre>
+ *   0  magic "SKETCHBK"
+ *   8  format version (32 bits)   kind (32 bits)
+ *  16  hash id
+ *  24  seed, then 11 parameters of the kind
+ * 120  checksum of the bytes before it
+ * 128  state word
+ * 136  writer mark
+ * 144  rotation word, of an expiring filter
+ * 152  zeros
+ * </pre>
+ */
+public final class Header {
+  public static final int VERSION = 1;
+
+  private static final int VERSION_OFFSET = Long.BYTES;
+  private static final int KIND_OFFSET = VERSION_OFFSET + Integer.BYTES;
+  private static final int HASH_ID_OFFSET = KIND_OFFSET + Integer.BYTES;
+  private static final int FIELDS_OFFSET = HASH_ID_OFFSET + Long.BYTES;
+  private static final int CHECKSUM_OFFSET = FIELDS_OFFSET + 12 * Long.BYTES;
+  public static final int STATE_OFFSET = CHECKSUM_OFFSET + Long.BYTES;
+  public static final int WRITER_MARK_OFFSET = STATE_OFFSET + Long.BYTES;
+  public static final int ROTATION_OFFSET = WRITER_MARK_OFFSET + Long.BYTES;
+  private static final int SPARE_OFFSET = ROTATION_OFFSET + Long.BYTES;
+  public static final int LENGTH = 256;
+
+  private static final long MAGIC =
+      ByteBuffer.wrap("SKETCHBK".getBytes(US_ASCII)).order(LITTLE_ENDIAN).getLong();
+  private static final long XXH3_64 = 1;
+
+  private Header() {}
+
+  /** Returns room for a header, in its byte order. */
+  public static ByteBuffer allocate() {
+    return ByteBuffer.allocate(LENGTH).order(LITTLE_ENDIAN);
+  }
+
+  /** Returns the header of a new sketch. */
+  public static ByteBuffer encode(Layout layout) {
+    ByteBuffer header = allocate();
+    header.putLong(MAGIC).putInt(VERSION).putInt(layout.kind().code()).putLong(XXH3_64);
+    layout.write(new Fields(header));
+    header.putLong(CHECKSUM_OFFSET, checksum(header));
+    for (int offset = STATE_OFFSET; offset < SPARE_OFFSET; offset += Long.BYTES) {
+      header.putLong(offset, CheckedWord.ZERO);
+    }
+    return header.clear();
+  }
+
+  /**
+   * Validates a header against the length of its file.
+   *
+   * @param header from {@link #allocate}, holding as much as the file had
+   * @param file what to call the file in an error
+   */
+  public static Layout decode(ByteBuffer header, long fileLength, Object file) {
+    if (fileLength >= Long.BYTES && header.getLong(0) != MAGIC) {
+      throw new SketchFormatException(
+          file + " is not a sketch, or is damaged: it does not start with SKETCHBK");
+    }
+    if (fileLength < LENGTH) {
+      throw SketchFormatException.damaged(file, "its " + fileLength + " bytes hold no header");
+    }
+    requireKnownVersion(header.getInt(VERSION_OFFSET), file);
+    try {
+      Layout layout = readLayout(header);
+      StateWord.validate(header.getLong(STATE_OFFSET), layout);
+      CheckedWord.validate("writer mark", header.getLong(WRITER_MARK_OFFSET));
+      CheckedWord.validate("rotation word", header.getLong(ROTATION_OFFSET));
+      requireZeros(header, SPARE_OFFSET, LENGTH);
+      if (layout.grows() ? fileLength < layout.byteSize() : fileLength != layout.byteSize()) {
+        throw new IllegalArgumentException(
+            "it has " + fileLength + " bytes, but its header calls for " + layout.byteSize());
+      }
+      return layout;
+    } catch (IllegalArgumentException e) {
+      throw SketchFormatException.damaged(file, String.valueOf(e.getMessage()));
+    }
+  }
+
+  static void requireKnownVersion(int version, Object file) {
+    if (version != VERSION) {
+      throw new SketchFormatException(
+          file
+              + " has format version "
+              + Integer.toUnsignedString(version)
+              + ", but this release reads version "
+              + VERSION
+              + "; upgrade Sketchbook");
+    }
+  }
+
+  private static Layout readLayout(ByteBuffer header) {
+    if (header.getLong(CHECKSUM_OFFSET) != checksum(header)) {
+      throw new IllegalArgumentException("its header does not match its checksum");
+    }
+    Require.inRange("the hash id", header.getLong(HASH_ID_OFFSET), XXH3_64, XXH3_64);
+    ByteBuffer fields = header.duplicate().order(LITTLE_ENDIAN).clear().position(FIELDS_OFFSET);
+    Layout layout = Kind.read(header.getInt(KIND_OFFSET), new Fields(fields));
+    requireZeros(header, fields.position(), CHECKSUM_OFFSET);
+    return layout;
+  }
+
+  private static void requireZeros(ByteBuffer header, int from, int to) {
+    for (int offset = from; offset < to; offset += Long.BYTES) {
+      Require.inRange("the spare word at " + offset, header.getLong(offset), 0, 0);
+    }
+  }
+
+  private static long checksum(ByteBuffer header) {
+    return KeyHash.of(header.duplicate().clear().limit(CHECKSUM_OFFSET));
+  }
+}

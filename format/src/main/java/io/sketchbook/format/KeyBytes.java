@@ -1,0 +1,52 @@
+package io.sketchbook.format;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import com.dynatrace.hash4j.hashing.ByteAccess;
+import java.nio.ByteBuffer;
+import net.openhft.chronicle.bytes.BytesStore;
+import org.agrona.DirectBuffer;
+
+/**
+ * Reads a key in place from a {@link ByteBuffer}, a {@link DirectBuffer} or a {@link BytesStore}.
+ *
+ * <p>One class serves all three. With one each, the calls inside the hash function would see three
+ * receivers in a program that mixes key forms, and stop being inlined.
+ */
+public final class KeyBytes implements ByteAccess<Object> {
+  public static final KeyBytes ANY = new KeyBytes();
+
+  private KeyBytes() {}
+
+  @Override
+  public byte getByte(Object key, long index) {
+    if (key instanceof ByteBuffer buffer) {
+      return buffer.get((int) index);
+    }
+    return key instanceof DirectBuffer buffer
+        ? buffer.getByte((int) index)
+        : ((BytesStore<?, ?>) key).readByte(index);
+  }
+
+  @Override
+  public int getInt(Object key, long index) {
+    if (key instanceof ByteBuffer buffer) {
+      int value = buffer.getInt((int) index);
+      return buffer.order() == LITTLE_ENDIAN ? value : Integer.reverseBytes(value);
+    }
+    return key instanceof DirectBuffer buffer
+        ? buffer.getInt((int) index)
+        : ((BytesStore<?, ?>) key).readInt(index);
+  }
+
+  @Override
+  public long getLong(Object key, long index) {
+    if (key instanceof ByteBuffer buffer) {
+      long value = buffer.getLong((int) index);
+      return buffer.order() == LITTLE_ENDIAN ? value : Long.reverseBytes(value);
+    }
+    return key instanceof DirectBuffer buffer
+        ? buffer.getLong((int) index)
+        : ((BytesStore<?, ?>) key).readLong(index);
+  }
+}

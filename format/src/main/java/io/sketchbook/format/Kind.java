@@ -1,0 +1,37 @@
+package io.sketchbook.format;
+
+import java.util.function.Function;
+
+/** The kinds of sketch, with the numbers that stand for them in a header. */
+public enum Kind {
+  BLOOM(1, "bloom", BloomLayout::read);
+
+  private final int code;
+  private final String label;
+
+  @SuppressWarnings("ImmutableEnumChecker") // Only references to static methods.
+  private final Function<Fields, Layout> reader;
+
+  Kind(int code, String label, Function<Fields, Layout> reader) {
+    this.code = code;
+    this.label = label;
+    this.reader = reader;
+  }
+
+  public String label() {
+    return label;
+  }
+
+  int code() {
+    return code;
+  }
+
+  static Layout read(int code, Fields fields) {
+    for (Kind kind : values()) {
+      if (kind.code == code) {
+        return kind.reader.apply(fields);
+      }
+    }
+    throw new IllegalArgumentException("kind " + code + " is unknown");
+  }
+}

@@ -1,0 +1,27 @@
+package io.sketchbook.format;
+
+import java.io.Serializable;
+
+/**
+ * The parameters of one sketch, which fix where everything lies in its file. Each kind has a record
+ * whose constructor refuses impossible values, so a layout that exists is valid.
+ */
+public interface Layout extends Serializable {
+  /** 32 TiB: far above real use, and far below where offsets or address space would run out. */
+  long MAX_BYTES = 1L << 45;
+
+  Kind kind();
+
+  long seed();
+
+  /** Returns the length of a new file, its header included. */
+  long byteSize();
+
+  /** Says whether the file may become longer than {@link #byteSize}. */
+  default boolean grows() {
+    return false;
+  }
+
+  /** Writes the seed, then the parameters. */
+  void write(Fields fields);
+}

@@ -1,0 +1,35 @@
+package io.sketchbook.format;
+
+/**
+ * Derives as many unrelated values from a key's one hash as its uses need. Each use has salts of
+ * its own: a ring and a filter that shared hash bits would fill only part of each shard.
+ */
+public final class Remix {
+  public static final int FILTER_LINES = 1;
+
+  private static final long GOLDEN = 0x9E3779B97F4A7C15L;
+  private static final long MULTIPLIER = 0xD1342543DE82EF95L;
+
+  private Remix() {}
+
+  /** Returns the salt for one use of a seed, and one stage or other part of that use. */
+  public static long salt(long seed, int use, int part) {
+    return KeyHash.of(KeyHash.of(seed) + ((long) use << 32) + part);
+  }
+
+  /** Returns the value for one line or row: the two halves of a 128-bit product, XORed. */
+  public static long of(long hash, long salt, int index) {
+    long salted = hash ^ (salt + index * GOLDEN);
+    return (salted * MULTIPLIER) ^ Math.multiplyHigh(salted, MULTIPLIER);
+  }
+
+  /** Maps the high bits of a value evenly onto 0 to {@code bound - 1}. */
+  public static long below(long value, long bound) {
+    return Math.multiplyHigh(value >>> 1, bound << 1);
+  }
+
+  /** Returns bits that stay even among the values for which {@link #below} gives one result. */
+  public static long respread(long value) {
+    return value * GOLDEN;
+  }
+}

@@ -1,0 +1,90 @@
+package io.sketchbook.format;
+
+/**
+ * The one read-mostly word that tells a handle, with a single load, that something has happened.
+ *
+ * <pre>
+ * bits  0..2   the forms of key that were added
+ *       3      crowded
+ *       4      lost adds
+ *       8..9   announcement
+ *      16..23  stages added by growth
+ *      24..39  moves to another name, modulo 2^16
+ *      56..63  check byte
+ * </pre>
+ */
+public final class StateWord {
+  public static final int BYTE_KEYS = 1;
+  public static final int LONG_KEYS = 1 << 1;
+  public static final int HASHED_KEYS = 1 << 2;
+  public static final int KEY_FORMS = BYTE_KEYS | LONG_KEYS | HASHED_KEYS;
+
+  /** A hint to measure the load of a filter before admitting a new key. */
+  public static final int CROWDED = 1 << 3;
+
+  /** The machine went down while the file was open for writing. */
+  public static final int LOST_ADDS = 1 << 4;
+
+  /** Nothing is about to happen to the file's name. */
+  public static final int SETTLED = 0;
+
+  public static final int DELETING = 1 << 8;
+  public static final int REPLACING = 2 << 8;
+  public static final int MOVING = 3 << 8;
+
+  private static final long ANNOUNCEMENT = 3 << 8;
+  private static final int GROWTHS_SHIFT = 16;
+  private static final long GROWTHS = 0xFFL << GROWTHS_SHIFT;
+  private static final int MOVES_SHIFT = 24;
+  private static final long MOVES = 0xFFFFL << MOVES_SHIFT;
+  private static final long FLAGS = KEY_FORMS | CROWDED | LOST_ADDS;
+
+  private StateWord() {}
+
+  public static boolean has(long state, int flags) {
+    return (state & flags) == flags;
+  }
+
+  public static long with(long state, int flags) {
+    return CheckedWord.of(state | flags);
+  }
+
+  public static long without(long state, int flags) {
+    return CheckedWord.of(state & ~(long) flags);
+  }
+
+  public static int announcement(long state) {
+    return (int) (state & ANNOUNCEMENT);
+  }
+
+  /** Ending a move counts it, so that a handle which slept through it can tell. */
+  public static long announce(long state, int announcement) {
+    long moves = announcement(state) == MOVING ? state + (1L << MOVES_SHIFT) : state;
+    return CheckedWord.of((state & ~(ANNOUNCEMENT | MOVES)) | announcement | (moves & MOVES));
+  }
+
+  public static int moves(long state) {
+    return (int) ((state & MOVES) >>> MOVES_SHIFT);
+  }
+
+  public static int growths(long state) {
+    return (int) ((state & GROWTHS) >>> GROWTHS_SHIFT);
+  }
+
+  public static long grown(long state) {
+    return without(state + (1L << GROWTHS_SHIFT), CROWDED);
+  }
+
+  /** Returns the state of a copy, to whose name nothing has happened yet. */
+  public static long ofCopy(long state) {
+    return CheckedWord.of(state & (FLAGS | GROWTHS));
+  }
+
+  static void validate(long state, Layout layout) {
+    CheckedWord.validate("state word", state);
+    long known = FLAGS | ANNOUNCEMENT | MOVES | (layout.grows() ? GROWTHS : 0);
+    if ((state & CheckedWord.VALUE_MASK & ~known) != 0) {
+      throw new IllegalArgumentException("its state word has unknown bits");
+    }
+  }
+}

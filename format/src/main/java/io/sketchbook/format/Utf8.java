@@ -1,0 +1,45 @@
+package io.sketchbook.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetEncoder;
+import java.nio.charset.CodingErrorAction;
+
+/**
+ * Encodes strings into a buffer that each thread reuses. Both steps, copying the chars and encoding
+ * a run of ASCII, are vectorized by the JDK.
+ */
+public final class Utf8 {
+  /** A longer string gets a buffer of its own, so that no thread keeps a huge one. */
+  private static final int MAX_REUSED_CHARS = 1 << 16;
+
+  private static final int MAX_BYTES_PER_CHAR = 3;
+  private static final ThreadLocal<Utf8> PER_THREAD = ThreadLocal.withInitial(Utf8::new);
+
+  private final CharsetEncoder encoder =
+      UTF_8.newEncoder().onMalformedInput(CodingErrorAction.REPLACE);
+  private CharBuffer chars = CharBuffer.allocate(0);
+  private ByteBuffer bytes = ByteBuffer.allocate(0);
+
+  private Utf8() {}
+
+  /** Returns a buffer whose array starts with the text's bytes, until this thread's next call. */
+  public static ByteBuffer encode(String text) {
+    return text.length() > MAX_REUSED_CHARS
+        ? ByteBuffer.wrap(text.getBytes(UTF_8))
+        : PER_THREAD.get().reuse(text);
+  }
+
+  private ByteBuffer reuse(String text) {
+    int length = text.length();
+    if (length > chars.capacity()) {
+      chars = CharBuffer.allocate(2 * length);
+      bytes = ByteBuffer.allocate(MAX_BYTES_PER_CHAR * chars.capacity());
+    }
+    text.getChars(0, length, chars.array(), 0);
+    encoder.encode(chars.clear().limit(length), bytes.clear(), true);
+    return bytes.flip();
+  }
+}

@@ -1,0 +1,142 @@
+package io.sketchbook;
+
+import io.sketchbook.format.StateWord;
+import io.sketchbook.offheap.FileErrors;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sketches that a store has mapped, by name. Asking for one again costs a lookup. Past a limit
+ * the one asked for least recently is let go; a handle that still uses it attaches again.
+ */
+final class Attachments {
+  private final StoreDirectory directory;
+  private final int limit;
+  private final Map<String, Attachment> byName = new ConcurrentHashMap<>();
+  private volatile boolean closed;
+
+  Attachments(StoreDirectory directory, int limit) {
+    this.directory = directory;
+    this.limit = limit;
+  }
+
+  /** Returns the present sketch of this name, counted for one more handle, or null. */
+  @Nullable Attachment retain(String name) {
+    while (true) {
+      requireOpen();
+      Attachment attachment = byName.get(name);
+      if (attachment == null) {
+        attachment = Attachment.open(directory, name, directory.isWritable());
+        if (attachment == null) {
+          return null;
+        }
+        admit(name, attachment);
+      }
+      if (attachment.retain() && attachment.cells.file.isCurrent()) {
+        return attachment;
+      }
+      evict(attachment);
+    }
+  }
+
+  void release(Attachment attachment) {
+    if (attachment.release()) {
+      byName.remove(attachment.cells.file.name, attachment);
+    }
+  }
+
+  /** Finds what a handle goes on with, once its file is no longer current. */
+  Attachment successorOf(Attachment old) {
+    SketchFile file = old.cells.file;
+    evict(old);
+    try {
+      while (true) {
+        requireOpen();
+        String present = file.presentName();
+        if (present == null) {
+          return replacementOf(file);
+        }
+        Attachment same = retain(present);
+        if (same != null && same.cells.file.identity == file.identity) {
+          return same;
+        } else if (same != null) {
+          release(same);
+        }
+      }
+    } catch (IOException e) {
+      throw FileErrors.cannot("find", file.path, e);
+    }
+  }
+
+  private Attachment replacementOf(SketchFile file) {
+    boolean replaced = StateWord.announcement(file.state()) == StateWord.REPLACING;
+    Attachment replacement = replaced ? retain(file.name) : null;
+    if (replacement != null) {
+      if (replacement.cells.file.layout.kind() == file.layout.kind()) {
+        return replacement;
+      }
+      release(replacement);
+    }
+    throw new NoSuchSketchException(
+        "the sketch " + file + " was deleted; ask the store for it again to get a new one");
+  }
+
+  /** Lets go of a name's file if it is no longer current, so that its disk space comes back. */
+  void dropIfStale(String name) throws IOException {
+    Attachment attachment = byName.get(name);
+    if (attachment != null && !directory.holds(name, attachment.cells.file.identity)) {
+      evict(attachment);
+    }
+  }
+
+  void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException(
+          "the store " + directory.root() + " was closed; open it again to use it");
+    }
+  }
+
+  /** Ends every attachment, also after one of them fails. */
+  void close() {
+    closed = true;
+    RuntimeException failure = null;
+    for (Attachment attachment : byName.values()) {
+      try {
+        attachment.end(false);
+      } catch (RuntimeException e) {
+        if (failure == null) {
+          failure = e;
+        } else {
+          failure.addSuppressed(e);
+        }
+      }
+    }
+    byName.clear();
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /** Ends the attachment at once if another thread, or closing, came first. */
+  private void admit(String name, Attachment attachment) {
+    if (byName.putIfAbsent(name, attachment) != null || closed) {
+      attachment.end(false);
+    } else if (byName.size() > limit) {
+      byName.values().stream()
+          .filter(other -> other != attachment)
+          .min(Comparator.comparingLong(Attachment::lastUse))
+          .ifPresent(this::evict);
+    }
+  }
+
+  private void evict(Attachment attachment) {
+    try {
+      attachment.end(true);
+    } finally {
+      byName.remove(attachment.cells.file.name, attachment);
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package io.sketchbook;
+
+import io.sketchbook.format.Geometry;
+import io.sketchbook.format.Remix;
+import io.sketchbook.offheap.Words;
+
+/**
+ * A table whose cells are bits: the kernel of every filter but the counting one.
+ *
+ * <p>Bits are only ever set, so plain reads are safe: a stale one can only lack bits, and the CAS
+ * that follows finds that out. Callers read the state word, a volatile, in every call.
+ */
+final class BitTable extends Table implements Claims.Keys {
+  BitTable(Words words, long start, Geometry geometry, long salt) {
+    super(words, start, geometry, salt, FilterMath.BITS);
+  }
+
+  @Override
+  long occupied(long word) {
+    return word;
+  }
+
+  @Override
+  long mask(long picks) {
+    long mask = 1L << picks;
+    if (probesPerWord > 1) {
+      mask |= 1L << (picks >>> 6);
+    }
+    if (probesPerWord > 2) {
+      mask |= 1L << (picks >>> 12);
+    }
+    if (probesPerWord > 3) {
+      mask |= 1L << (picks >>> 18);
+    }
+    return mask;
+  }
+
+  @Override
+  public boolean contains(long hash) {
+    return partitions == 1 ? missing(hash, 0) == 0 : containsFrom(hash, 0);
+  }
+
+  /**
+   * Sets a key's bits, and says whether this caller won it.
+   *
+   * <p>The last word decides: all words are read, those that lack bits are completed in one fixed
+   * order, and the winner is whoever completes the last of them by their own CAS. Two cannot win:
+   * if their last words differ, one saw the other's last complete, and by then its own was complete
+   * too. Nobody wins if another key completes that word first; {@link Claims} avoids that.
+   */
+  @Override
+  public boolean add(long hash) {
+    return addFrom(hash, 0);
+  }
+
+  /** Sets the result of each key in the range that is present. Most absent keys cost one line. */
+  void markPresent(KeyBatch batch, int from, int to, boolean[] results) {
+    long[] hashes = batch.hashes;
+    prefetch(hashes, from, to, 1);
+    if (partitions == 1) {
+      for (int i = from; i < to; i++) {
+        results[i] |= missing(hashes[i], 0) == 0;
+      }
+      return;
+    }
+    int[] candidates = batch.chunkIndexes;
+    int count = 0;
+    for (int i = from; i < to; i++) {
+      candidates[count] = i;
+      count += missing(hashes[i], 0) == 0 ? 1 : 0;
+    }
+    prefetchRest(hashes, candidates, count);
+    for (int c = 0; c < count; c++) {
+      results[candidates[c]] |= containsFrom(hashes[candidates[c]], 1);
+    }
+  }
+
+  void merge(BitTable other) {
+    long length = geometry.byteSize();
+    for (long offset = 0; offset < length; offset += Long.BYTES) {
+      long theirs = other.words.getPlain(other.start + offset);
+      complete(start + offset, words.getPlain(start + offset), theirs);
+    }
+  }
+
+  private boolean containsFrom(long hash, int first) {
+    for (int partition = first; partition < partitions; partition++) {
+      if (missing(hash, partition) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private long missing(long hash, int partition) {
+    long probe = probe(hash, partition);
+    long line = line(probe, partition);
+    long picks = Remix.respread(probe);
+    return (mask(picks >>> FIRST_CELLS) & ~words.getPlain(firstWord(line, picks)))
+        | (mask(picks >>> SECOND_CELLS) & ~words.getPlain(secondWord(line, picks)));
+  }
+
+  /** Reads on the way down and writes on the way up, so the stack holds what was read. */
+  private boolean addFrom(long hash, int partition) {
+    long probe = probe(hash, partition);
+    long line = line(probe, partition);
+    long picks = Remix.respread(probe);
+    long first = words.getPlain(firstWord(line, picks));
+    long second = words.getPlain(secondWord(line, picks));
+    long firstMask = mask(picks >>> FIRST_CELLS);
+    long secondMask = mask(picks >>> SECOND_CELLS);
+
+    boolean won = partition + 1 < partitions && addFrom(hash, partition + 1);
+    if ((firstMask & ~first) != 0) {
+      won = complete(firstWord(line, picks), first, firstMask);
+    }
+    if ((secondMask & ~second) != 0) {
+      won = complete(secondWord(line, picks), second, secondMask);
+    }
+    return won;
+  }
+
+  /** Returns once the word has all the bits, and says whether our CAS brought that about. */
+  private boolean complete(long offset, long seen, long bits) {
+    for (long word = seen; (bits & ~word) != 0; word = words.getVolatile(offset)) {
+      if (words.compareAndSet(offset, word, word | bits)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

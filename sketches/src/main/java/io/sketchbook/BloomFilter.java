@@ -1,0 +1,30 @@
+package io.sketchbook;
+
+import io.sketchbook.format.BloomLayout;
+
+/** A Bloom filter of fixed size. At 1% it takes 10.4 bits and one cache line for each key. */
+public final class BloomFilter extends MembershipFilter {
+  BloomFilter(Attachments attachments, Attachment attachment) {
+    super(attachments, attachment);
+  }
+
+  @Override
+  public BloomSpec spec() {
+    return new BloomSpec((BloomLayout) current().file.layout);
+  }
+
+  /**
+   * Adds the keys of another filter, while others go on using both. Merging twice is harmless.
+   *
+   * @throws IllegalArgumentException if the filters differ in capacity, rate or seed
+   * @throws SketchFullException if the union would be overfull
+   */
+  public void merge(BloomFilter other) {
+    mergeFrom(other);
+  }
+
+  @Override
+  BloomCells narrow(Cells cells) {
+    return (BloomCells) cells;
+  }
+}

@@ -1,0 +1,103 @@
+package io.sketchbook;
+
+import static io.sketchbook.StoreDirectory.NAMES_LOCK;
+
+import io.sketchbook.format.CheckedWord;
+import io.sketchbook.format.Header;
+import io.sketchbook.format.StateWord;
+import io.sketchbook.offheap.Drafts;
+import io.sketchbook.offheap.WordFile;
+import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Changes what the names of a store stand for.
+ *
+ * <p>The directory is the truth. Before a file loses its name, that is announced in its state word,
+ * which sends every handle to look at the directory. A kill between the two steps leaves only a
+ * false announcement, which the next writer withdraws: see {@link SketchFile#refresh}.
+ */
+final class Catalog {
+  private final StoreDirectory directory;
+
+  Catalog(StoreDirectory directory) {
+    this.directory = directory;
+  }
+
+  /** Creates a sketch unless the name is taken. Of several creators, one builds and others wait. */
+  void create(String name, SketchSpec<?> spec) throws IOException {
+    Path target = directory.pathOf(name);
+    directory
+        .drafts()
+        .build(
+            StoreDirectory.draftLock(name),
+            draft -> {
+              if (Files.exists(target)) {
+                return false;
+              }
+              spec.format(draft);
+              draft.sync();
+              return directory
+                  .locks()
+                  .underLock(NAMES_LOCK, () -> !Files.exists(target) && publish(draft, target));
+            });
+  }
+
+  boolean delete(String name) throws IOException {
+    Path path = directory.pathOf(name);
+    return directory
+        .locks()
+        .underLock(
+            NAMES_LOCK,
+            () -> {
+              if (!Files.exists(path)) {
+                return false;
+              }
+              announce(path, StateWord.DELETING);
+              Files.delete(path);
+              WordFile.sync(removeEmptyParents(path));
+              return true;
+            });
+  }
+
+  private static boolean publish(WordFile file, Path target) throws IOException {
+    StoreDirectory.createDurably(target.resolveSibling(".").normalize());
+    Drafts.publish(file.path(), target);
+    return true;
+  }
+
+  /** Leaves a damaged file alone: its handles fail anyway, and it must stay possible to delete. */
+  private static void announce(Path path, int announcement) throws IOException {
+    try (WordFile file = WordFile.open(path, true)) {
+      if (file.length() >= Header.LENGTH) {
+        file.mapBriefly(
+            0,
+            Header.LENGTH,
+            header -> {
+              long state;
+              do {
+                state = header.getVolatile(Header.STATE_OFFSET);
+              } while (CheckedWord.isIntact(state)
+                  && !header.compareAndSet(
+                      Header.STATE_OFFSET, state, StateWord.announce(state, announcement)));
+            });
+      }
+    }
+  }
+
+  /** Only long names have parents of their own. Returns the innermost directory that stays. */
+  private Path removeEmptyParents(Path path) throws IOException {
+    Path parent = path.resolveSibling(".").normalize();
+    if (parent.equals(directory.root())) {
+      return parent;
+    }
+    try {
+      Files.delete(parent);
+    } catch (DirectoryNotEmptyException e) {
+      return parent;
+    }
+    return removeEmptyParents(parent);
+  }
+}

@@ -1,0 +1,150 @@
+package io.sketchbook;
+
+import io.sketchbook.format.FilterLayout;
+import io.sketchbook.format.FilterTerms;
+import io.sketchbook.format.StateWord;
+import java.util.Arrays;
+
+/**
+ * What all filters share: working through a batch, and refusing keys when overfull.
+ *
+ * <p>Nothing counts the keys. A few hundred adds in a table's life measure its load from a sample
+ * of its lines, and one that finds it at the limit raises {@code CROWDED}. The flag only tells
+ * adders of new keys to measure first, so it does no harm when it is stale.
+ */
+abstract class FilterCells extends SetCells {
+  final FilterTerms terms;
+
+  FilterCells(SketchFile file, FilterLayout layout) {
+    super(file);
+    terms = layout.terms();
+  }
+
+  abstract boolean contains(long hash);
+
+  abstract FilterLoad load();
+
+  /** Returns the table that new keys go to. */
+  abstract Table target();
+
+  abstract boolean insert(long hash);
+
+  /** Sets the result of each key in the range that is present, and leaves the others. */
+  abstract void markPresent(KeyBatch batch, int from, int to, boolean[] results);
+
+  /** Inserts a range of keys, at most a chunk, and returns how many results it set. */
+  abstract int insertAll(KeyBatch batch, int from, int to, boolean[] results);
+
+  @Override
+  final boolean add(long hash) {
+    return (!isCrowded() || !needsRoom(hash) || admit(1)) && insert(hash);
+  }
+
+  @Override
+  final int addAll(KeyBatch batch, boolean[] results) {
+    int size = batch.size();
+    Table table = target();
+    if ((isCrowded() || table.isSmallFor(size)) && !admit(batch)) {
+      return 0;
+    }
+    // In a small table, writers that each took a whole chunk would overshoot its limit together.
+    int chunk = (int) Math.min(KeyBatch.CHUNK, table.keysPerMeasurement);
+    int fresh = 0;
+    for (int from = 0; from < size; from += chunk) {
+      fresh += insertAll(batch, from, Math.min(from + chunk, size), results);
+    }
+    return fresh;
+  }
+
+  final int containsAll(KeyBatch batch, boolean[] results) {
+    int size = batch.size();
+    Arrays.fill(results, 0, size, false);
+    for (int from = 0; from < size; from += KeyBatch.CHUNK) {
+      markPresent(batch, from, Math.min(from + KeyBatch.CHUNK, size), results);
+    }
+    int found = 0;
+    for (int i = 0; i < size; i++) {
+      found += results[i] ? 1 : 0;
+    }
+    return found;
+  }
+
+  /** Kinds call this after they put keys into a table, with the hash of one or the sum of many. */
+  final void noteNewKeys(Table table, int count, long hashes) {
+    if (table.isDueForMeasurement(count, hashes) && !hasRoom(table, 1)) {
+      onCrowded();
+    }
+  }
+
+  void onCrowded() {
+    file.raise(StateWord.CROWDED);
+  }
+
+  /** Says whether adding this key would fill the target further. */
+  boolean needsRoom(long hash) {
+    return !contains(hash);
+  }
+
+  /** Throws unless the target, which lacks room for these keys, can be given it. */
+  void makeRoom(int keys) {
+    throw overfull();
+  }
+
+  /** Requires a source of the same shape, whose keys fit beside ours. */
+  final void requireMergeable(Cells source) {
+    Mergeability check = Mergeability.require(this, source, "capacity", "fpp");
+    Table ours = target();
+    Table theirs = ((FilterCells) source).target();
+    check.same("shape", ours.geometry, theirs.geometry);
+    if (!terms.allowsOverfill() && !ours.unionHoldsAtMost(theirs, ours.geometry.keyLimit())) {
+      throw overfull();
+    }
+  }
+
+  private SketchFullException overfull() {
+    return new SketchFullException(
+        "the filter "
+            + file
+            + " was sized for "
+            + terms.capacity()
+            + " keys, and with more would err far above its rate of "
+            + terms.fpp()
+            + "; nothing was added: rebuild it with a larger capacity and replace it, or use a"
+            + " scalable filter");
+  }
+
+  private boolean isCrowded() {
+    return StateWord.has(file.knownState(), StateWord.CROWDED);
+  }
+
+  private boolean hasRoom(Table table, int keys) {
+    return terms.allowsOverfill() || table.hasRoomFor(keys);
+  }
+
+  private boolean admit(KeyBatch batch) {
+    if (!isCrowded() && hasRoom(target(), batch.size())) {
+      return true;
+    }
+    batch.distinct.clear();
+    for (int i = 0; i < batch.size(); i++) {
+      if (needsRoom(batch.hashes[i])) {
+        batch.distinct.add(batch.hashes[i]);
+      }
+    }
+    return batch.distinct.isEmpty() || admit(batch.distinct.size());
+  }
+
+  /** Returns false only for a file that the handle is about to leave, where it will add again. */
+  private boolean admit(int keys) {
+    if (!hasRoom(target(), keys)) {
+      if (!file.isInStore()) {
+        return false;
+      }
+      makeRoom(keys);
+    }
+    if (isCrowded()) {
+      file.updateState(state -> StateWord.without(state, StateWord.CROWDED));
+    }
+    return true;
+  }
+}

@@ -1,0 +1,146 @@
+package io.sketchbook;
+
+import static io.sketchbook.format.StateWord.BYTE_KEYS;
+import static io.sketchbook.format.StateWord.HASHED_KEYS;
+import static io.sketchbook.format.StateWord.LONG_KEYS;
+
+import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.Require;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import net.openhft.chronicle.bytes.BytesStore;
+import org.agrona.DirectBuffer;
+import org.agrona.collections.LongHashSet;
+
+/**
+ * Keys, hashed once, for any number of sketches. A batch is faster than single calls because its
+ * cache misses overlap; a few hundred keys are enough for that. It is reusable, and for one thread.
+ */
+public final class KeyBatch {
+  /** The most keys that a batch can hold. */
+  public static final int MAX_CAPACITY = 1 << 24;
+
+  /** Keys are worked on this many at a time, so that their lines stay in the first-level cache. */
+  static final int CHUNK = 128;
+
+  final long[] hashes;
+
+  // Working space for the sketches, which are shared and so can keep none.
+  final boolean[] verdicts;
+  final int[] chunkIndexes = new int[CHUNK];
+  final LongHashSet distinct = new LongHashSet();
+
+  private int size;
+  private int keyForms;
+
+  KeyBatch(int capacity) {
+    Require.inRange("the capacity of a batch", capacity, 1, MAX_CAPACITY);
+    hashes = new long[capacity];
+    verdicts = new boolean[capacity];
+  }
+
+  /** Appends the UTF-8 of a string. */
+  public void add(String key) {
+    append(KeyHash.of(key), BYTE_KEYS);
+  }
+
+  /** Appends the 8 little-endian bytes of a number. */
+  public void add(long key) {
+    append(KeyHash.of(key), LONG_KEYS);
+  }
+
+  /** Appends a whole array. */
+  public void add(byte[] key) {
+    add(key, 0, key.length);
+  }
+
+  /** Appends a slice of an array. */
+  public void add(byte[] key, int offset, int length) {
+    append(KeyHash.of(key, offset, length), BYTE_KEYS);
+  }
+
+  /** Appends the bytes from the position to the limit. */
+  public void add(ByteBuffer key) {
+    append(KeyHash.of(key), BYTE_KEYS);
+  }
+
+  /** Appends a whole buffer. */
+  public void add(DirectBuffer key) {
+    add(key, 0, key.capacity());
+  }
+
+  /** Appends a slice of a buffer. */
+  public void add(DirectBuffer key, int offset, int length) {
+    append(KeyHash.of(key, offset, length), BYTE_KEYS);
+  }
+
+  /** Appends the bytes from the read position to the read limit. */
+  public void add(BytesStore<?, ?> key) {
+    add(key, key.readPosition(), key.readRemaining());
+  }
+
+  /** Appends a slice of a store. */
+  public void add(BytesStore<?, ?> key, long offset, long length) {
+    append(KeyHash.of(key, offset, length), BYTE_KEYS);
+  }
+
+  /** Appends a key that {@link KeyHash} has hashed. */
+  public void addHash(long hash) {
+    append(hash, HASHED_KEYS);
+  }
+
+  /** Appends a hashed key whose form is known, so that {@link Sketch#keyForms} can tell it. */
+  public void addHash(long hash, KeyForm form) {
+    append(hash, form.flag);
+  }
+
+  /** Returns the hash of the key at this index. */
+  public long hash(int index) {
+    return hashes[Objects.checkIndex(index, size)];
+  }
+
+  /** Returns the number of keys. */
+  public int size() {
+    return size;
+  }
+
+  /** Returns the number of keys that fit. */
+  public int capacity() {
+    return hashes.length;
+  }
+
+  /** Says whether there is no key. */
+  public boolean isEmpty() {
+    return size == 0;
+  }
+
+  /** Says whether one more key would be refused. */
+  public boolean isFull() {
+    return size == hashes.length;
+  }
+
+  /** Drops all keys. Using a batch does not. */
+  public void clear() {
+    size = 0;
+    keyForms = 0;
+  }
+
+  int keyForms() {
+    return keyForms;
+  }
+
+  void requireResults(int length) {
+    if (length < size) {
+      throw new IllegalArgumentException(
+          "the results have room for " + length + " keys, but the batch has " + size);
+    }
+  }
+
+  private void append(long hash, int form) {
+    if (isFull()) {
+      throw new IllegalStateException("the batch is full at " + size + " keys; use and clear it");
+    }
+    hashes[size++] = hash;
+    keyForms |= form;
+  }
+}

@@ -1,0 +1,41 @@
+package io.sketchbook;
+
+import java.util.Map;
+import java.util.Objects;
+
+/** Refuses a merge, before it changes anything, by naming what differs and both values. */
+final class Mergeability {
+  private final SketchFile target;
+  private final SketchFile source;
+
+  private Mergeability(SketchFile target, SketchFile source) {
+    this.target = target;
+    this.source = source;
+  }
+
+  /** Requires the same kind and the same values of the named parameters. */
+  static Mergeability require(Cells target, Cells source, String... parameters) {
+    SketchSpec<?> ours = SketchSpec.of(target.file.layout);
+    SketchSpec<?> theirs = SketchSpec.of(source.file.layout);
+    Mergeability check = new Mergeability(target.file, source.file);
+    check.same("kind", ours.kind(), theirs.kind());
+    Map<String, Object> ourValues = ours.parameters();
+    Map<String, Object> theirValues = theirs.parameters();
+    for (String name : parameters) {
+      check.same(name, String.valueOf(ourValues.get(name)), String.valueOf(theirValues.get(name)));
+    }
+    return check.same("seed", ours.seed(), theirs.seed());
+  }
+
+  Mergeability same(String property, Object ours, Object theirs) {
+    if (!Objects.equals(ours, theirs)) {
+      throw refusal(property + " is " + theirs + " in the source and " + ours + " in the target");
+    }
+    return this;
+  }
+
+  IllegalArgumentException refusal(String cause) {
+    return new IllegalArgumentException(
+        "cannot merge " + source + " into " + target + ": " + cause);
+  }
+}

@@ -1,0 +1,12 @@
+package io.sketchbook;
+
+/** The cells of a {@link SetSketch}. */
+abstract class SetCells extends Cells {
+  SetCells(SketchFile file) {
+    super(file);
+  }
+
+  abstract boolean add(long hash);
+
+  abstract int addAll(KeyBatch batch, boolean[] results);
+}

@@ -1,0 +1,88 @@
+package io.sketchbook;
+
+import static java.util.stream.Collectors.joining;
+
+import io.sketchbook.format.BloomLayout;
+import io.sketchbook.format.Header;
+import io.sketchbook.format.Layout;
+import io.sketchbook.offheap.WordFile;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The immutable parameters of a sketch. A spec tells its size and error without touching a file,
+ * and {@link SketchStore#openOrCreate} turns it into a sketch.
+ *
+ * @param <S> the type of that sketch
+ */
+public abstract class SketchSpec<S extends Sketch> implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  SketchSpec() {}
+
+  static SketchSpec<?> of(Layout layout) {
+    return switch (layout.kind()) {
+      case BLOOM -> new BloomSpec((BloomLayout) layout);
+    };
+  }
+
+  /** Returns the kind as the command line spells it, such as {@code bloom}. */
+  public final String kind() {
+    return layout().kind().label();
+  }
+
+  /** Returns the seed, which is 0 unless another was asked for. */
+  public final long seed() {
+    return layout().seed();
+  }
+
+  /** Returns the length of a new file. */
+  public final long sizeInBytes() {
+    return layout().byteSize();
+  }
+
+  /** Returns what was asked for, in a fixed order. Specs of one kind are equal if these are. */
+  public final Map<String, Object> parameters() {
+    Map<String, Object> parameters = new LinkedHashMap<>();
+    describe(parameters);
+    parameters.put("seed", seed());
+    return Collections.unmodifiableMap(parameters);
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof SketchSpec<?> spec
+        && layout().kind() == spec.layout().kind()
+        && (layout().equals(spec.layout()) || parameters().equals(spec.parameters()));
+  }
+
+  @Override
+  public final int hashCode() {
+    return parameters().hashCode();
+  }
+
+  @Override
+  public final String toString() {
+    return parameters().entrySet().stream()
+        .map(Object::toString)
+        .collect(joining(", ", kind() + "(", ")"));
+  }
+
+  abstract Layout layout();
+
+  abstract void describe(Map<String, Object> parameters);
+
+  abstract Cells attach(SketchFile file);
+
+  abstract S newHandle(Attachments attachments, Attachment attachment);
+
+  /** Turns an empty file into an empty sketch. */
+  void format(WordFile file) throws IOException {
+    file.grow(0, sizeInBytes());
+    file.write(0, Header.encode(layout()));
+  }
+}

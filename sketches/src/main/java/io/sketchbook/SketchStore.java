@@ -1,0 +1,217 @@
+package io.sketchbook;
+
+import io.sketchbook.format.Require;
+import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.WordFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * A directory of named sketches, which any number of threads and processes on one host may share.
+ *
+ * <pre>{@code
+ * try (SketchStore store = SketchStore.open(Path.of("sketches"))) {
+ *   BloomFilter seen = store.bloom("urls", 100_000_000, 0.01);
+ *   boolean first = seen.add("https://example.com/");
+ * }
+ * }</pre>
+ *
+ * <p>A name is any text of up to 512 bytes in UTF-8. Asking for a sketch that is already mapped is
+ * cheap, and its handle need not be closed: closing the store closes them all.
+ */
+public final class SketchStore implements AutoCloseable {
+  private final StoreDirectory directory;
+  private final Catalog catalog;
+  private final Attachments attachments;
+  private final AtomicBoolean open = new AtomicBoolean(true);
+
+  private SketchStore(Builder options) throws IOException {
+    directory =
+        options.readOnly
+            ? StoreDirectory.openReadOnly(options.directory)
+            : StoreDirectory.open(options.directory);
+    catalog = new Catalog(directory);
+    attachments = new Attachments(directory, options.maxMappedSketches);
+  }
+
+  /** Opens a store, creating its directory if needed. */
+  public static SketchStore open(Path directory) {
+    return builder(directory).open();
+  }
+
+  /** Opens a store that exists. Nothing is ever written, so the directory may be read-only. */
+  public static SketchStore openReadOnly(Path directory) {
+    return builder(directory).readOnly().open();
+  }
+
+  /** Starts to open a store with other than the default options. */
+  public static Builder builder(Path directory) {
+    return new Builder(directory);
+  }
+
+  /** Opens or creates the filter of {@link BloomSpec#of}. */
+  public BloomFilter bloom(String name, long expectedKeys, double fpp) {
+    return openOrCreate(name, BloomSpec.of(expectedKeys, fpp));
+  }
+
+  /**
+   * Opens a sketch, or creates it. Processes that do so at once all get the same one.
+   *
+   * @throws IllegalArgumentException if the name holds another kind or other parameters
+   */
+  public <S extends Sketch> S openOrCreate(String name, SketchSpec<S> spec) {
+    Attachment attachment = attachments.retain(name);
+    while (attachment == null) {
+      if (!directory.isWritable()) {
+        throw missing(name);
+      }
+      change("create", name, () -> catalog.create(name, spec));
+      attachment = attachments.retain(name);
+    }
+    SketchFile file = attachment.cells.file;
+    SketchSpec<?> stored = SketchSpec.of(file.layout);
+    if (!stored.equals(spec)) {
+      attachments.release(attachment);
+      throw new IllegalArgumentException(
+          file + " is " + stored + ", not " + spec + "; open it as it is, or use another name");
+    }
+    return spec.newHandle(attachments, attachment);
+  }
+
+  /**
+   * Opens a sketch that exists, whatever its parameters.
+   *
+   * @param type a kind such as {@link BloomFilter}, a family such as {@link MembershipFilter}, or
+   *     {@link Sketch}
+   * @throws NoSuchSketchException if there is none
+   * @throws IllegalArgumentException if it is not of that type
+   */
+  public <S extends Sketch> S open(String name, Class<S> type) {
+    return find(name, type).orElseThrow(() -> missing(name));
+  }
+
+  /** Does what {@link #open(String, Class)} does, but returns nothing for a name that is free. */
+  public <S extends Sketch> Optional<S> find(String name, Class<S> type) {
+    Attachment attachment = attachments.retain(name);
+    if (attachment == null) {
+      return Optional.empty();
+    }
+    SketchFile file = attachment.cells.file;
+    SketchSpec<?> stored = SketchSpec.of(file.layout);
+    Sketch sketch = stored.newHandle(attachments, attachment);
+    if (!type.isInstance(sketch)) {
+      sketch.close();
+      throw new IllegalArgumentException(
+          file + " is " + stored + ", not a " + type.getSimpleName());
+    }
+    return Optional.of(type.cast(sketch));
+  }
+
+  /** Returns the names of all sketches, sorted. */
+  public List<String> names() {
+    return names("");
+  }
+
+  /** Returns the names that start with a prefix, sorted. */
+  public List<String> names(String prefix) {
+    attachments.requireOpen();
+    try {
+      return directory.names().stream().filter(name -> name.startsWith(prefix)).sorted().toList();
+    } catch (IOException e) {
+      throw FileErrors.cannot("list", directory.root(), e);
+    }
+  }
+
+  /**
+   * Deletes a sketch, damaged or not, and says whether there was one. Its handles, in every
+   * process, throw {@link NoSuchSketchException} from then on.
+   */
+  public boolean delete(String name) {
+    attachments.requireOpen();
+    try {
+      boolean deleted = catalog.delete(name);
+      attachments.dropIfStale(name);
+      return deleted;
+    } catch (IOException e) {
+      throw FileErrors.cannot("delete", directory.pathOf(name), e);
+    }
+  }
+
+  /** Returns the real path of the store's directory. */
+  public Path directory() {
+    return directory.root();
+  }
+
+  /** Syncs and closes every sketch that was opened through this store. */
+  @Override
+  public void close() {
+    if (open.getAndSet(false)) {
+      try {
+        try {
+          attachments.close();
+        } finally {
+          directory.close();
+        }
+      } catch (IOException e) {
+        throw FileErrors.cannot("close", directory.root(), e);
+      }
+    }
+  }
+
+  private interface Change {
+    void run() throws IOException;
+  }
+
+  private void change(String verb, String name, Change change) {
+    attachments.requireOpen();
+    try {
+      change.run();
+    } catch (IOException e) {
+      throw FileErrors.cannot(verb, directory.pathOf(name), e);
+    }
+  }
+
+  private NoSuchSketchException missing(String name) {
+    return new NoSuchSketchException(
+        "the store " + directory.root() + " has no sketch named '" + name + "'; create it first");
+  }
+
+  /** The options of a store. They concern this process only, and are not kept in the directory. */
+  public static final class Builder {
+    private final Path directory;
+    private boolean readOnly;
+    private int maxMappedSketches = 16_384;
+
+    private Builder(Path directory) {
+      this.directory = directory;
+    }
+
+    /** Makes the store write nothing, and refuse every change. */
+    public Builder readOnly() {
+      readOnly = true;
+      return this;
+    }
+
+    /**
+     * Sets how many sketches stay mapped; 16,384 by default. Handles to more than that still work,
+     * but may have to map their file again.
+     */
+    public Builder maxMappedSketches(int count) {
+      maxMappedSketches = (int) Require.inRange("maxMappedSketches", count, 1, Integer.MAX_VALUE);
+      return this;
+    }
+
+    /** Opens the store. */
+    public SketchStore open() {
+      WordFile.requireMappable();
+      try {
+        return new SketchStore(this);
+      } catch (IOException e) {
+        throw FileErrors.cannot("open the store", directory, e);
+      }
+    }
+  }
+}

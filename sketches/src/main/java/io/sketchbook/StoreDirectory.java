@@ -1,0 +1,171 @@
+package io.sketchbook;
+
+import io.sketchbook.format.KeyHash;
+import io.sketchbook.offheap.Drafts;
+import io.sketchbook.offheap.LockFile;
+import io.sketchbook.offheap.WordFile;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where things are in a store's directory: the sketches, the drafts and the numbered locks. A
+ * read-only store has neither of the last two.
+ *
+ * <p>Locks are taken in this order: draft, writers, upkeep, names.
+ */
+final class StoreDirectory {
+  /** Held for every change of what a name stands for. */
+  static final long NAMES_LOCK = 0;
+
+  private static final int LOCK_CLASS_SHIFT = 56;
+
+  private record Writing(LockFile locks, Drafts drafts) {}
+
+  private final Path root;
+  private final @Nullable Writing writing;
+
+  private StoreDirectory(Path root, @Nullable Writing writing) {
+    this.root = root;
+    this.writing = writing;
+  }
+
+  static StoreDirectory openReadOnly(Path path) throws IOException {
+    Path root = path.toRealPath();
+    if (!Files.isDirectory(root)) {
+      throw new IOException("it is not a directory");
+    }
+    return new StoreDirectory(root, null);
+  }
+
+  static StoreDirectory open(Path path) throws IOException {
+    createDurably(path.toAbsolutePath());
+    Path root = path.toRealPath();
+    LockFile locks = LockFile.open(root.resolve(".lock"));
+    try {
+      Drafts drafts = new Drafts(root.resolve(".drafts"), locks);
+      drafts.sweep();
+      return new StoreDirectory(root, new Writing(locks, drafts));
+    } catch (IOException | RuntimeException e) {
+      locks.close();
+      throw e;
+    }
+  }
+
+  /** Creates a directory and its parents, such that they survive power loss. */
+  static void createDurably(Path directory) throws IOException {
+    Path parent = directory.getParent();
+    if (parent != null && !Files.isDirectory(directory)) {
+      createDurably(parent);
+      Files.createDirectories(directory);
+      WordFile.sync(parent);
+    }
+  }
+
+  /** Held while a file is built for this name. */
+  static long draftLock(String name) {
+    return lockNumber(1, KeyHash.of(name));
+  }
+
+  /** Shared by all who have the file open for writing. */
+  static long writersLock(long identity) {
+    return lockNumber(2, identity);
+  }
+
+  /** Held while the file grows, or a part of it is wiped. */
+  static long upkeepLock(long identity) {
+    return lockNumber(3, identity);
+  }
+
+  private static long lockNumber(long lockClass, long id) {
+    return (lockClass << LOCK_CLASS_SHIFT) | (id & ((1L << LOCK_CLASS_SHIFT) - 1));
+  }
+
+  Path root() {
+    return root;
+  }
+
+  boolean isWritable() {
+    return writing != null;
+  }
+
+  void requireWritable() {
+    writing();
+  }
+
+  LockFile locks() {
+    return writing().locks();
+  }
+
+  Drafts drafts() {
+    return writing().drafts();
+  }
+
+  Path pathOf(String name) {
+    return root.resolve(SketchNames.toPath(name));
+  }
+
+  boolean has(String name) {
+    return Files.exists(pathOf(name));
+  }
+
+  boolean holds(String name, long identity) throws IOException {
+    try {
+      return WordFile.identityOf(pathOf(name)) == identity;
+    } catch (NoSuchFileException e) {
+      return false;
+    }
+  }
+
+  /** Searches the whole store for the name that a file has now. */
+  @Nullable String nameOf(long identity) throws IOException {
+    for (String name : names()) {
+      if (holds(name, identity)) {
+        return name;
+      }
+    }
+    return null;
+  }
+
+  List<String> names() throws IOException {
+    List<String> names = new ArrayList<>();
+    collectNames(root, names);
+    return names;
+  }
+
+  void close() throws IOException {
+    if (writing != null) {
+      writing.locks().close();
+    }
+  }
+
+  private void collectNames(Path directory, List<String> names) throws IOException {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
+      for (Path entry : entries) {
+        String name = SketchNames.fromPath(root.relativize(entry).toString());
+        if (name != null) {
+          names.add(name);
+        } else if (SketchNames.continuesInside(entry.getFileName().toString())) {
+          try {
+            collectNames(entry, names);
+          } catch (NoSuchFileException expected) {
+            // Its last sketch has just been deleted.
+          }
+        }
+      }
+    }
+  }
+
+  private Writing writing() {
+    if (writing == null) {
+      throw new UnsupportedOperationException(
+          "the store " + root + " is open for reading only; use SketchStore.open to change it");
+    }
+    return writing;
+  }
+}

@@ -1,0 +1,76 @@
+package io.sketchbook;
+
+import static io.sketchbook.format.Header.WRITER_MARK_OFFSET;
+
+import io.sketchbook.format.CheckedWord;
+import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.StateWord;
+import io.sketchbook.offheap.LockFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Notices when a machine went down under a writer.
+ *
+ * <p>Before the first add, the header is marked, on the disk, with the id of this boot. Writers
+ * share a lock, so the last to leave knows that it is the last; it syncs and clears the mark. A
+ * mark from another boot thus means that the page cache may have died with adds in it. A killed
+ * writer leaves the mark too, but of this boot, and the next writer to leave clears it.
+ */
+final class WriterLease {
+  private static final long THIS_BOOT = CheckedWord.of(KeyHash.of(bootId()) | 1);
+
+  private final SketchFile file;
+  private final LockFile.Lock lock;
+
+  WriterLease(SketchFile file) throws IOException {
+    this.file = file;
+    lock = file.directory.locks().acquire(StoreDirectory.writersLock(file.identity), true);
+    try {
+      long mark = file.checkedWord(WRITER_MARK_OFFSET);
+      if (mark != THIS_BOOT) {
+        if (mark != CheckedWord.ZERO) {
+          file.raise(StateWord.LOST_ADDS);
+        }
+        file.words.compareAndSet(WRITER_MARK_OFFSET, mark, THIS_BOOT);
+        file.sync();
+      }
+    } catch (IOException | RuntimeException e) {
+      lock.release();
+      throw e;
+    }
+  }
+
+  static boolean mayHaveLostAdds(SketchFile file) {
+    long mark = file.checkedWord(WRITER_MARK_OFFSET);
+    return (mark != THIS_BOOT && mark != CheckedWord.ZERO)
+        || StateWord.has(file.state(), StateWord.LOST_ADDS);
+  }
+
+  void release() throws IOException {
+    try {
+      file.sync();
+    } finally {
+      lock.release();
+    }
+    file.directory.locks().ifFree(StoreDirectory.writersLock(file.identity), this::clearMark);
+  }
+
+  private boolean clearMark() throws IOException {
+    // Another writer may have added, and been killed, since our own sync.
+    file.sync();
+    boolean cleared = file.words.compareAndSet(WRITER_MARK_OFFSET, THIS_BOOT, CheckedWord.ZERO);
+    file.sync();
+    return cleared;
+  }
+
+  /** Without a boot id, as outside Linux, all boots look alike. */
+  private static String bootId() {
+    try {
+      return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
+    } catch (IOException e) {
+      return "";
+    }
+  }
+}

@@ -1,0 +1,11 @@
+/**
+ * Sketches in memory-mapped files that many threads and processes update at once. Start at {@link
+ * io.sketchbook.SketchStore}.
+ *
+ * <p>Each kind of sketch has a spec, which sizes it; a handle, which users call; and cells, which
+ * hold its algorithm. Failures of the file system are {@link java.io.UncheckedIOException}s.
+ */
+@NullMarked
+package io.sketchbook;
+
+import org.jspecify.annotations.NullMarked;

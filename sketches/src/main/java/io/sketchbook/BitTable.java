@@ -21,18 +21,8 @@ final class BitTable extends Table implements Claims.Keys {
   }
 
   @Override
-  long mask(long picks) {
-    long mask = 1L << picks;
-    if (probesPerWord > 1) {
-      mask |= 1L << (picks >>> 6);
-    }
-    if (probesPerWord > 2) {
-      mask |= 1L << (picks >>> 12);
-    }
-    if (probesPerWord > 3) {
-      mask |= 1L << (picks >>> 18);
-    }
-    return mask;
+  long rotate(long pattern, int distance) {
+    return Long.rotateLeft(pattern, distance);
   }
 
   @Override
@@ -96,8 +86,8 @@ final class BitTable extends Table implements Claims.Keys {
     long probe = probe(hash, partition);
     long line = line(probe, partition);
     long picks = Remix.respread(probe);
-    return (mask(picks >>> FIRST_CELLS) & ~words.getPlain(firstWord(line, picks)))
-        | (mask(picks >>> SECOND_CELLS) & ~words.getPlain(secondWord(line, picks)));
+    return (firstMask(picks) & ~words.getPlain(firstWord(line, picks)))
+        | (secondMask(picks) & ~words.getPlain(secondWord(line, picks)));
   }
 
   /** Reads on the way down and writes on the way up, so the stack holds what was read. */
@@ -107,8 +97,8 @@ final class BitTable extends Table implements Claims.Keys {
     long picks = Remix.respread(probe);
     long first = words.getPlain(firstWord(line, picks));
     long second = words.getPlain(secondWord(line, picks));
-    long firstMask = mask(picks >>> FIRST_CELLS);
-    long secondMask = mask(picks >>> SECOND_CELLS);
+    long firstMask = firstMask(picks);
+    long secondMask = secondMask(picks);
 
     boolean won = partition + 1 < partitions && addFrom(hash, partition + 1);
     if ((firstMask & ~first) != 0) {

@@ -12,10 +12,10 @@ import java.util.function.LongPredicate;
  * The error of a {@link Table}, and the smallest table for an error. All of it is in {@link
  * StrictMath}, so that one spec gives one shape on every JVM.
  *
- * <p>The classical formula is too hopeful here, because keys fall unevenly on lines. Ours is exact.
- * With w cells in a word and b probes, a key that hits a line leaves i given cells of one word
- * alone with chance a(i) = 1 - (1 - (1 - i/w)^b) / 4. By inclusion and exclusion, after j keys a
- * query finds that word's cells in use with chance Σ c(i) a(i)^j. The square of that, for two
+ * <p>The classical formula is too hopeful here, because keys fall unevenly on lines. With w cells
+ * in a word and b probes, a key that hits a line leaves i given cells of one word alone with chance
+ * a(i) = 1 - (1 - C(w - i, b) / C(w, b)) / 4. By inclusion and exclusion, after j keys a query
+ * finds that word's cells in use with chance Σ (-1)^i C(b, i) a(i)^j. The square of that, for two
  * words, has a closed mean over the binomial j. Lines are independent, and to their product come
  * the n / 2^64 of equal hashes.
  */
@@ -23,7 +23,10 @@ record FilterMath(int cellsPerWord) {
   static final FilterMath BITS = new FilterMath(Long.SIZE);
 
   /** How much larger than the classical size a table may be, to touch fewer lines. */
-  static final double USUAL_OVERHEAD = 1.09;
+  static final double USUAL_OVERHEAD = 1.10;
+
+  /** Covers what a line loses because its cells come from 1,024 patterns rather than all. */
+  private static final double PATTERN_ALLOWANCE = 1.003;
 
   private static final double LN_2 = log(2);
   private static final int WORDS_PER_LINE = Geometry.LINE_BYTES / Long.BYTES;
@@ -90,7 +93,8 @@ record FilterMath(int cellsPerWord) {
 
   /** Returns the table for a filter that promises {@code fpp} at this many keys. */
   Geometry forAccuracy(long keys, double fpp) {
-    Geometry shape = smallest(keys, cellBudget(keys, fpp), USUAL_OVERHEAD);
+    double cellFpp = cellBudget(keys, fpp);
+    Geometry shape = smallest(keys, cellFpp, USUAL_OVERHEAD * log(fpp) / log(cellFpp));
     return limitedAt(shape, overfullFpp(fpp));
   }
 
@@ -144,9 +148,10 @@ record FilterMath(int cellsPerWord) {
 
   double cellFpp(Geometry geometry, long keys) {
     int probes = geometry.probesPerWord();
-    double[] weights = inclusionExclusionWeights(probes);
+    double[] weights = new double[probes + 1];
     double[] spared = new double[probes + 1];
     for (int i = 0; i <= probes; i++) {
+      weights[i] = i == 0 ? 1 : -weights[i - 1] * (probes - i + 1) / i;
       spared[i] = spares(i, probes);
     }
     double line = 0;
@@ -156,25 +161,17 @@ record FilterMath(int cellsPerWord) {
         line += (k < i ? 2 : 1) * weights[i] * weights[k] * exp(keys * log1p(-hit));
       }
     }
+    line *= probes > 1 ? PATTERN_ALLOWANCE : 1;
     return keys == 0 ? 0 : pow(Math.max(0, line), geometry.partitions());
   }
 
   /** Returns a(i). */
   private double spares(int cells, int probes) {
-    return 1 - (1 - pow(1 - (double) cells / cellsPerWord, probes)) / WORDS_PER_HALF;
-  }
-
-  /** Returns c(i): ± the mean number of ways to choose i of the distinct cells that were probed. */
-  private double[] inclusionExclusionWeights(int probes) {
-    double[] weights = new double[probes + 1];
-    weights[0] = 1;
+    double missed = 1;
     for (int probe = 0; probe < probes; probe++) {
-      for (int i = probes; i > 0; i--) {
-        weights[i] = (weights[i] * (cellsPerWord - i) - weights[i - 1] * (cellsPerWord - i + 1));
-        weights[i] /= cellsPerWord;
-      }
+      missed *= (double) (cellsPerWord - cells - probe) / (cellsPerWord - probe);
     }
-    return weights;
+    return 1 - (1 - missed) / WORDS_PER_HALF;
   }
 
   /** Returns the least number in the range that passes a monotone test, or else its end. */

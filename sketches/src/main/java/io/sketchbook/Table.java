@@ -3,6 +3,7 @@ package io.sketchbook;
 import static io.sketchbook.format.Geometry.LINE_BYTES;
 
 import io.sketchbook.format.Geometry;
+import io.sketchbook.format.Patterns;
 import io.sketchbook.format.Remix;
 import io.sketchbook.offheap.Words;
 
@@ -11,16 +12,19 @@ import io.sketchbook.offheap.Words;
  *
  * <p>This is a blocked Bloom filter (Putze, Sanders and Singler, 2007) with two words to a block.
  * For each of its lines a key has a <em>probe</em>, whose high bits pick the line. Respread, it
- * becomes the <em>picks</em>, which choose one word in either half and the cells in those words:
+ * becomes the <em>picks</em>, which choose one word in either half, and for each of those one of
+ * the {@link Patterns} and its rotation:
  *
  * <pre>
- * bits 3..4  first word      8..31  cells of the first word, in steps of 6 bits
- *      5..6  second word    32..55  cells of the second word
+ *               word    rotation  pattern
+ * first half    28..29  32..37    54..63
+ * second half   30..31  38..43    44..53
  * </pre>
  */
 abstract class Table {
-  static final int FIRST_CELLS = 8;
-  static final int SECOND_CELLS = 32;
+
+  /** Up to here, lines are near enough that prefetching them costs more than it saves. */
+  private static final long CACHED_BYTES = 2 << 20;
 
   private static final int FIRST_SAMPLE_LINES = 64;
   private static final int LAST_SAMPLE_LINES = 4096;
@@ -29,13 +33,15 @@ abstract class Table {
   final long start;
   final Geometry geometry;
   final int partitions;
-  final int probesPerWord;
+
   final long keysPerMeasurement;
 
   private final FilterMath math;
+  private final long[] patterns;
   private final long salt;
   private final long linesPerPartition;
   private final long measurementOdds;
+  private final boolean outgrowsCache;
 
   @SuppressWarnings("UnusedVariable") // Written so that the JIT keeps the reads of prefetch().
   private long sink;
@@ -47,17 +53,18 @@ abstract class Table {
     this.salt = salt;
     this.math = math;
     partitions = geometry.partitions();
-    probesPerWord = geometry.probesPerWord();
+    patterns = Patterns.of(Long.SIZE / math.cellsPerWord(), geometry.probesPerWord());
     linesPerPartition = geometry.linesPerPartition();
     keysPerMeasurement = Math.max(1, geometry.lines() / 32);
     measurementOdds = (1L << 48) / keysPerMeasurement;
+    outgrowsCache = geometry.byteSize() > CACHED_BYTES;
   }
 
   /** Returns one bit for each cell of the word that is in use. */
   abstract long occupied(long word);
 
-  /** Returns the bits of {@link #occupied} that stand for the cells which these picks choose. */
-  abstract long mask(long picks);
+  /** Rotates a pattern by whole cells. */
+  abstract long rotate(long pattern, int distance);
 
   final long probe(long hash, int partition) {
     return Remix.of(hash, salt, partition);
@@ -69,11 +76,20 @@ abstract class Table {
   }
 
   static long firstWord(long line, long picks) {
-    return line + (picks & 0x18);
+    return line + ((picks >>> 25) & 0x18);
   }
 
   static long secondWord(long line, long picks) {
-    return line + LINE_BYTES / 2 + ((picks >>> 2) & 0x18);
+    return line + LINE_BYTES / 2 + ((picks >>> 27) & 0x18);
+  }
+
+  /** Returns the bits of {@link #occupied} that stand for the key's cells in its first word. */
+  final long firstMask(long picks) {
+    return rotate(patterns[(int) (picks >>> 54)], (int) (picks >>> 32));
+  }
+
+  final long secondMask(long picks) {
+    return rotate(patterns[(int) (picks >>> 44) & (Patterns.COUNT - 1)], (int) (picks >>> 38));
   }
 
   abstract boolean contains(long hash);
@@ -81,7 +97,7 @@ abstract class Table {
   /** Reads a word of each key's lines, in a loop so short that the cache misses overlap. */
   final void prefetch(long[] hashes, int from, int to, int lines) {
     long sum = 0;
-    for (int partition = 0; partition < lines; partition++) {
+    for (int partition = 0; partition < lines && outgrowsCache; partition++) {
       for (int i = from; i < to; i++) {
         sum += words.getPlain(line(probe(hashes[i], partition), partition));
       }
@@ -92,7 +108,7 @@ abstract class Table {
   /** Does the same for all but the first line of chosen keys. */
   final void prefetchRest(long[] hashes, int[] indexes, int count) {
     long sum = 0;
-    for (int partition = 1; partition < partitions; partition++) {
+    for (int partition = 1; partition < partitions && outgrowsCache; partition++) {
       for (int i = 0; i < count; i++) {
         sum += words.getPlain(line(probe(hashes[indexes[i]], partition), partition));
       }

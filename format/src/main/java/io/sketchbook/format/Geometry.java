@@ -7,7 +7,7 @@ import java.io.Serializable;
  * each partition; in it, one word of either half; and in each of those, a few cells.
  *
  * @param partitions the number of lines that a key touches
- * @param probesPerWord the cells that a key picks in one word, not always distinct
+ * @param probesPerWord the cells that a key picks in one word
  * @param keyLimit the number of keys past which the table takes no more
  */
 public record Geometry(int partitions, int probesPerWord, long linesPerPartition, long keyLimit)

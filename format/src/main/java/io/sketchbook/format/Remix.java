@@ -17,10 +17,9 @@ public final class Remix {
     return KeyHash.of(KeyHash.of(seed) + ((long) use << 32) + part);
   }
 
-  /** Returns the value for one line or row: the two halves of a 128-bit product, XORed. */
+  /** Returns the value for one line or row. Only its high bits are good. */
   public static long of(long hash, long salt, int index) {
-    long salted = hash ^ (salt + index * GOLDEN);
-    return (salted * MULTIPLIER) ^ Math.multiplyHigh(salted, MULTIPLIER);
+    return (hash ^ (salt + index * GOLDEN)) * MULTIPLIER;
   }
 
   /** Maps the high bits of a value evenly onto 0 to {@code bound - 1}. */
@@ -28,7 +27,9 @@ public final class Remix {
     return Math.multiplyHigh(value >>> 1, bound << 1);
   }
 
-  /** Returns bits that stay even among the values for which {@link #below} gives one result. */
+  /**
+   * Returns high bits that stay even among the values for which {@link #below} gives one result.
+   */
   public static long respread(long value) {
     return value * GOLDEN;
   }

@@ -27,13 +27,19 @@ final class ChronicleWords extends Words {
   // Not volatile: a thread that still sees the old region thereby keeps it mapped.
   private Region region;
 
-  ChronicleWords(Path path, FileChannel channel, MapMode mode, long offset, long length)
+  private ChronicleWords(Path path, FileChannel channel, MapMode mode, long offset, long length)
       throws IOException {
     super(path, length);
     long lead = offset % OS.mapAlignment();
     long address = OS.map(channel, mode, offset - lead, lead + length);
     region = new Region(address + lead, length, mode == MapMode.READ_WRITE ? length : 0);
     unmapper = new Unmapper(region, length, () -> OS.unmap(address, lead + length));
+  }
+
+  /** Returns the supertype, so that verifying a caller does not load this class. */
+  static Words map(Path path, FileChannel channel, MapMode mode, long offset, long length)
+      throws IOException {
+    return new ChronicleWords(path, channel, mode, offset, length);
   }
 
   @Override

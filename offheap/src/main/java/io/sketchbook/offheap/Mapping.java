@@ -17,7 +17,7 @@ enum Mapping {
     @Override
     Words map(Path path, FileChannel channel, MapMode mode, long offset, long length)
         throws IOException {
-      return new ChronicleWords(path, channel, mode, offset, length);
+      return ChronicleWords.map(path, channel, mode, offset, length);
     }
 
     @Override

@@ -33,7 +33,7 @@ final class ForeignWords extends Words {
   @Override
   public long getPlain(long offset) {
     try {
-      return (long) WORD.get(segment, offset);
+      return segment.get(ValueLayout.JAVA_LONG_UNALIGNED, offset);
     } catch (RuntimeException e) {
       throw refusal(e, false);
     } finally {

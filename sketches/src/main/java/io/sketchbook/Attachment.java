@@ -4,6 +4,7 @@ import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 
 /** A store's hold on one sketch: its cells, its writer's lease, and a count of its handles. */
@@ -20,10 +21,11 @@ final class Attachment {
   }
 
   /** Maps the sketch of this name, or returns null if there is none. */
-  static @Nullable Attachment open(StoreDirectory directory, String name, boolean writable) {
+  static @Nullable Attachment open(
+      StoreDirectory directory, String name, boolean writable, InstantSource clock) {
     while (true) {
       try (WordFile opened = WordFile.open(directory.pathOf(name), writable)) {
-        return attach(new SketchFile(directory, name, opened, writable));
+        return attach(new SketchFile(directory, name, opened, writable), clock);
       } catch (NoSuchFileException e) {
         if (!directory.has(name)) {
           return null;
@@ -34,9 +36,9 @@ final class Attachment {
     }
   }
 
-  private static Attachment attach(SketchFile file) throws IOException {
+  private static Attachment attach(SketchFile file, InstantSource clock) throws IOException {
     try {
-      Cells cells = SketchSpec.of(file.layout).attach(file);
+      Cells cells = SketchSpec.of(file.layout).attach(file, clock);
       return new Attachment(cells, file.writable ? new WriterLease(file) : null);
     } catch (IOException | RuntimeException e) {
       file.unmap(false);

@@ -3,6 +3,7 @@ package io.sketchbook;
 import io.sketchbook.format.StateWord;
 import io.sketchbook.offheap.FileErrors;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,10 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class Attachments {
   private final StoreDirectory directory;
   private final int limit;
+  private final InstantSource clock;
   private final Map<String, Attachment> byName = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
-  Attachments(StoreDirectory directory, int limit) {
+  Attachments(StoreDirectory directory, int limit, InstantSource clock) {
+    this.clock = clock;
     this.directory = directory;
     this.limit = limit;
   }
@@ -29,7 +32,7 @@ final class Attachments {
       requireOpen();
       Attachment attachment = byName.get(name);
       if (attachment == null) {
-        attachment = Attachment.open(directory, name, directory.isWritable());
+        attachment = Attachment.open(directory, name, directory.isWritable(), clock);
         if (attachment == null) {
           return null;
         }

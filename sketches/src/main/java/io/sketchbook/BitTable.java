@@ -25,11 +25,6 @@ final class BitTable extends Table implements Claims.Keys {
     return Long.rotateLeft(pattern, distance);
   }
 
-  @Override
-  public boolean contains(long hash) {
-    return partitions == 1 ? missing(hash, 0) == 0 : containsFrom(hash, 0);
-  }
-
   /**
    * Sets a key's bits, and says whether this caller won it.
    *
@@ -43,51 +38,19 @@ final class BitTable extends Table implements Claims.Keys {
     return addFrom(hash, 0);
   }
 
-  /** Sets the result of each key in the range that is present. Most absent keys cost one line. */
-  void markPresent(KeyBatch batch, int from, int to, boolean[] results) {
-    long[] hashes = batch.hashes;
-    prefetch(hashes, from, to, 1);
-    if (partitions == 1) {
-      for (int i = from; i < to; i++) {
-        results[i] |= missing(hashes[i], 0) == 0;
-      }
-      return;
-    }
-    int[] candidates = batch.chunkIndexes;
-    int count = 0;
-    for (int i = from; i < to; i++) {
-      candidates[count] = i;
-      count += missing(hashes[i], 0) == 0 ? 1 : 0;
-    }
-    prefetchRest(hashes, candidates, count);
-    for (int c = 0; c < count; c++) {
-      results[candidates[c]] |= containsFrom(hashes[candidates[c]], 1);
-    }
+  @Override
+  long merged(long ours, long theirs) {
+    return ours | theirs;
   }
 
-  void merge(BitTable other) {
-    long length = geometry.byteSize();
-    for (long offset = 0; offset < length; offset += Long.BYTES) {
-      long theirs = other.words.getPlain(other.start + offset);
-      complete(start + offset, words.getPlain(start + offset), theirs);
-    }
-  }
-
-  private boolean containsFrom(long hash, int first) {
-    for (int partition = first; partition < partitions; partition++) {
-      if (missing(hash, partition) != 0) {
-        return false;
+  /** Only for a table that nobody reads until a CAS says that it is clean. */
+  void clear() {
+    for (long offset = start; offset < start + geometry.byteSize(); offset += Long.BYTES) {
+      // A store would make the page dirty, even a store of what is there.
+      if (words.getPlain(offset) != 0) {
+        words.setPlain(offset, 0);
       }
     }
-    return true;
-  }
-
-  private long missing(long hash, int partition) {
-    long probe = probe(hash, partition);
-    long line = line(probe, partition);
-    long picks = Remix.respread(probe);
-    return (firstMask(picks) & ~words.getPlain(firstWord(line, picks)))
-        | (secondMask(picks) & ~words.getPlain(secondWord(line, picks)));
   }
 
   /** Reads on the way down and writes on the way up, so the stack holds what was read. */

@@ -8,6 +8,8 @@ import io.sketchbook.format.Geometry;
 import io.sketchbook.format.Header;
 import io.sketchbook.format.Layout;
 import io.sketchbook.format.Require;
+import io.sketchbook.format.StageLayout;
+import java.time.InstantSource;
 
 /** The parameters of a {@link BloomFilter}. */
 public final class BloomSpec extends FilterSpec<BloomFilter> {
@@ -24,7 +26,8 @@ public final class BloomSpec extends FilterSpec<BloomFilter> {
   public static BloomSpec of(long expectedKeys, double fpp) {
     FilterTerms terms = new FilterTerms(0, expectedKeys, fpp, false);
     Geometry geometry = BITS.forAccuracy(expectedKeys, fpp);
-    return new BloomSpec(new BloomLayout(terms, geometry, Claims.areNeeded(expectedKeys, fpp)));
+    return new BloomSpec(
+        new BloomLayout(terms, new StageLayout(geometry, Claims.areNeeded(expectedKeys, fpp))));
   }
 
   /**
@@ -52,8 +55,7 @@ public final class BloomSpec extends FilterSpec<BloomFilter> {
     return new BloomSpec(
         new BloomLayout(
             new FilterTerms(0, expectedKeys, fpp, false),
-            BITS.limitedAt(shape, FilterMath.overfullFpp(fpp)),
-            hasClaims));
+            new StageLayout(BITS.limitedAt(shape, FilterMath.overfullFpp(fpp)), hasClaims)));
   }
 
   /** Returns a spec whose false positives are other keys. Only equal seeds can be merged. */
@@ -82,7 +84,7 @@ public final class BloomSpec extends FilterSpec<BloomFilter> {
   }
 
   @Override
-  Cells attach(SketchFile file) {
+  Cells attach(SketchFile file, InstantSource clock) {
     return new BloomCells(file, layout);
   }
 
@@ -92,6 +94,6 @@ public final class BloomSpec extends FilterSpec<BloomFilter> {
   }
 
   private BloomSpec with(FilterTerms terms) {
-    return new BloomSpec(new BloomLayout(terms, layout.geometry(), layout.hasClaims()));
+    return new BloomSpec(new BloomLayout(terms, layout.stage()));
   }
 }

@@ -4,12 +4,15 @@ import static io.sketchbook.StoreDirectory.NAMES_LOCK;
 
 import io.sketchbook.format.CheckedWord;
 import io.sketchbook.format.Header;
+import io.sketchbook.format.Kind;
+import io.sketchbook.format.SketchFormatException;
 import io.sketchbook.format.StateWord;
 import io.sketchbook.offheap.Drafts;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /**
@@ -41,7 +44,8 @@ final class Catalog {
               draft.sync();
               return directory
                   .locks()
-                  .underLock(NAMES_LOCK, () -> !Files.exists(target) && publish(draft, target));
+                  .underLock(
+                      NAMES_LOCK, () -> !Files.exists(target) && publish(draft.path(), target));
             });
   }
 
@@ -62,9 +66,68 @@ final class Catalog {
             });
   }
 
-  private static boolean publish(WordFile file, Path target) throws IOException {
+  void replace(String name, String stagedName) throws IOException {
+    Path target = directory.pathOf(name);
+    Path staged = directory.pathOf(stagedName);
+    if (name.equals(stagedName)) {
+      throw new IllegalArgumentException("'" + name + "' cannot replace itself");
+    }
+    directory.requireWritable();
+    try {
+      // Outside the lock, since this can take long.
+      WordFile.sync(staged);
+      directory
+          .locks()
+          .underLock(
+              NAMES_LOCK,
+              () -> {
+                requireSameKind(staged, target);
+                announce(staged, StateWord.MOVING);
+                install(staged, target);
+                announce(target, StateWord.SETTLED);
+                WordFile.sync(removeEmptyParents(staged));
+                return true;
+              });
+    } catch (NoSuchFileException e) {
+      throw directory.missing(stagedName);
+    }
+  }
+
+  /** Under the lock on names: puts a synced file in the place of a sketch, if there is one. */
+  private static boolean install(Path file, Path target) throws IOException {
+    if (Files.exists(target)) {
+      announce(target, StateWord.REPLACING);
+    }
+    return publish(file, target);
+  }
+
+  private static void requireSameKind(Path replacement, Path target) throws IOException {
+    Kind kind = kindOf(replacement);
+    try {
+      Kind present = Files.exists(target) ? kindOf(target) : kind;
+      if (present != kind) {
+        throw new IllegalArgumentException(
+            target
+                + " is a "
+                + present.label()
+                + ", which a "
+                + kind.label()
+                + " cannot replace; delete it first");
+      }
+    } catch (SketchFormatException expected) {
+      // Any kind may replace a damaged sketch: that is the remedy.
+    }
+  }
+
+  private static Kind kindOf(Path path) throws IOException {
+    try (WordFile file = WordFile.open(path, false)) {
+      return SketchFile.readLayout(file).kind();
+    }
+  }
+
+  private static boolean publish(Path file, Path target) throws IOException {
     StoreDirectory.createDurably(target.resolveSibling(".").normalize());
-    Drafts.publish(file.path(), target);
+    Drafts.publish(file, target);
     return true;
   }
 

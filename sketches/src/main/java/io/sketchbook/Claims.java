@@ -12,8 +12,8 @@ import io.sketchbook.offheap.Words;
  * bit 0  pending     1..8  count of claims     9..63  those bits of the hash
  * </pre>
  *
- * Whoever finds a claim pending adds that key first, so a dead or paused claimer blocks nobody. A
- * key is thus present before its slot is claimed again. A claim succeeds only if the slot has not
+ * Whoever finds a claim pending finishes it first, so a dead or paused claimer blocks nobody. A key
+ * is thus present before its slot is claimed again. A claim succeeds only if the slot has not
  * changed since before its key was seen absent, so no key is claimed twice.
  */
 final class Claims {
@@ -52,6 +52,8 @@ final class Claims {
       long last = words.getVolatile(slot);
       if ((last & PENDING) != 0) {
         keys.add((last & ~SLOT_MASK) | index);
+        words.compareAndSet(slot, last, last & ~PENDING);
+        continue;
       }
       if (keys.contains(hash)) {
         return false;
@@ -59,7 +61,7 @@ final class Claims {
       long done = (hash & ~SLOT_MASK) | ((last + 2) & COUNT_MASK);
       if (words.compareAndSet(slot, last, done | PENDING)) {
         keys.add(hash);
-        // Fails only if a later claimer has helped us and taken the slot.
+        // Fails only if someone has finished the claim for us.
         words.compareAndSet(slot, done | PENDING, done);
         return true;
       }

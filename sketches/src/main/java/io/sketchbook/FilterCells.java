@@ -3,7 +3,6 @@ package io.sketchbook;
 import io.sketchbook.format.FilterLayout;
 import io.sketchbook.format.FilterTerms;
 import io.sketchbook.format.StateWord;
-import java.util.Arrays;
 
 /**
  * What all filters share: working through a batch, and refusing keys when overfull.
@@ -22,18 +21,22 @@ abstract class FilterCells extends SetCells {
 
   abstract boolean contains(long hash);
 
-  abstract FilterLoad load();
-
   /** Returns the table that new keys go to. */
   abstract Table target();
 
   abstract boolean insert(long hash);
 
-  /** Sets the result of each key in the range that is present, and leaves the others. */
-  abstract void markPresent(KeyBatch batch, int from, int to, boolean[] results);
-
-  /** Inserts a range of keys, at most a chunk, and returns how many results it set. */
+  /** Inserts a range of keys, at most a chunk, and returns for how many it says true. */
   abstract int insertAll(KeyBatch batch, int from, int to, boolean[] results);
+
+  /** Answers for a range of keys, at most a chunk. */
+  void containsAll(KeyBatch batch, int from, int to, boolean[] results) {
+    target().containsAll(batch.hashes, from, to, results, batch.candidates);
+  }
+
+  FilterLoad load() {
+    return target().gauge.load();
+  }
 
   @Override
   final boolean add(long hash) {
@@ -43,12 +46,12 @@ abstract class FilterCells extends SetCells {
   @Override
   final int addAll(KeyBatch batch, boolean[] results) {
     int size = batch.size();
-    Table table = target();
-    if ((isCrowded() || table.isSmallFor(size)) && !admit(batch)) {
+    LoadGauge gauge = target().gauge;
+    if ((isCrowded() || gauge.isSmallFor(size)) && !admit(batch)) {
       return 0;
     }
     // In a small table, writers that each took a whole chunk would overshoot its limit together.
-    int chunk = (int) Math.min(KeyBatch.CHUNK, table.keysPerMeasurement);
+    int chunk = (int) Math.min(KeyBatch.CHUNK, gauge.keysPerMeasurement);
     int fresh = 0;
     for (int from = 0; from < size; from += chunk) {
       fresh += insertAll(batch, from, Math.min(from + chunk, size), results);
@@ -58,9 +61,9 @@ abstract class FilterCells extends SetCells {
 
   final int containsAll(KeyBatch batch, boolean[] results) {
     int size = batch.size();
-    Arrays.fill(results, 0, size, false);
+
     for (int from = 0; from < size; from += KeyBatch.CHUNK) {
-      markPresent(batch, from, Math.min(from + KeyBatch.CHUNK, size), results);
+      containsAll(batch, from, batch.chunkEnd(from), results);
     }
     int found = 0;
     for (int i = 0; i < size; i++) {
@@ -71,7 +74,7 @@ abstract class FilterCells extends SetCells {
 
   /** Kinds call this after they put keys into a table, with the hash of one or the sum of many. */
   final void noteNewKeys(Table table, int count, long hashes) {
-    if (table.isDueForMeasurement(count, hashes) && !hasRoom(table, 1)) {
+    if (table.gauge.isDue(count, hashes) && !hasRoom(table, 1)) {
       onCrowded();
     }
   }
@@ -90,15 +93,16 @@ abstract class FilterCells extends SetCells {
     throw overfull();
   }
 
-  /** Requires a source of the same shape, whose keys fit beside ours. */
-  final void requireMergeable(Cells source) {
+  /** Plans the merge of a filter of one table, of the same shape, whose keys fit beside ours. */
+  final Runnable planTableMerge(Cells source) {
     Mergeability check = Mergeability.require(this, source, "capacity", "fpp");
     Table ours = target();
     Table theirs = ((FilterCells) source).target();
     check.same("shape", ours.geometry, theirs.geometry);
-    if (!terms.allowsOverfill() && !ours.unionHoldsAtMost(theirs, ours.geometry.keyLimit())) {
+    if (!terms.allowsOverfill() && !ours.gauge.hasRoomFor(theirs)) {
       throw overfull();
     }
+    return () -> ours.merge(theirs);
   }
 
   private SketchFullException overfull() {
@@ -118,7 +122,7 @@ abstract class FilterCells extends SetCells {
   }
 
   private boolean hasRoom(Table table, int keys) {
-    return terms.allowsOverfill() || table.hasRoomFor(keys);
+    return terms.allowsOverfill() || table.gauge.hasRoomFor(keys);
   }
 
   private boolean admit(KeyBatch batch) {

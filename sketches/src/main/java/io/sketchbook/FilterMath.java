@@ -21,12 +21,19 @@ import java.util.function.LongPredicate;
  */
 record FilterMath(int cellsPerWord) {
   static final FilterMath BITS = new FilterMath(Long.SIZE);
+  static final FilterMath COUNTERS = new FilterMath(Long.SIZE / 4);
 
   /** How much larger than the classical size a table may be, to touch fewer lines. */
   static final double USUAL_OVERHEAD = 1.10;
 
+  /** The same for a table that is one of several that a query reads, where lines cost more. */
+  static final double LAYERED_OVERHEAD = 1.2;
+
   /** Covers what a line loses because its cells come from 1,024 patterns rather than all. */
   private static final double PATTERN_ALLOWANCE = 1.003;
+
+  /** The formula gives a mean over sets of keys, so sizing aims a little below the promise. */
+  private static final double AIM = 0.98;
 
   private static final double LN_2 = log(2);
   private static final int WORDS_PER_LINE = Geometry.LINE_BYTES / Long.BYTES;
@@ -61,8 +68,13 @@ record FilterMath(int cellsPerWord) {
 
   /** Returns what is left of a rate for the cells, once equal hashes have had their share. */
   static double cellBudget(long keys, double fpp) {
+    requireEnoughHashes(keys, fpp, 0.9 * fpp);
+    return fpp - hashCollisions((double) keys);
+  }
+
+  static void requireEnoughHashes(long keys, double fpp, double allowedCollisions) {
     double collisions = hashCollisions((double) keys);
-    if (collisions > 0.9 * fpp) {
+    if (collisions > allowedCollisions) {
       throw new IllegalArgumentException(
           "fpp is "
               + fpp
@@ -72,7 +84,6 @@ record FilterMath(int cellsPerWord) {
               + collisions
               + "; ask for a higher rate, or shard the keys");
     }
-    return fpp - collisions;
   }
 
   long cells(long lines) {
@@ -103,6 +114,10 @@ record FilterMath(int cellsPerWord) {
     return withLimit(shape, least(2, 1L << 60, keys -> fpp(shape, keys) > fpp) - 1);
   }
 
+  long keysAtCellFpp(Geometry shape, double fpp) {
+    return least(2, 1L << 60, keys -> cellFpp(shape, keys) > fpp) - 1;
+  }
+
   static Geometry withLimit(Geometry shape, long keyLimit) {
     return new Geometry(
         shape.partitions(), shape.probesPerWord(), shape.linesPerPartition(), keyLimit);
@@ -113,8 +128,8 @@ record FilterMath(int cellsPerWord) {
    * those within the overhead, or else is the smallest.
    */
   Geometry smallest(long keys, double cellFpp, double overhead) {
-    double fpp = Math.min(cellFpp, MAX_SIZED_FPP);
-    double cellsPerKey = classicalBitsPerKey(fpp);
+    double fpp = AIM * Math.min(cellFpp, MAX_SIZED_FPP);
+    double cellsPerKey = classicalBitsPerKey(fpp / AIM);
     long sizedKeys = Math.max(keys, (long) (cells(MIN_LINES) / Math.max(2, cellsPerKey)));
     double probes = classicalProbes(fpp);
     Geometry best = null;
@@ -146,7 +161,7 @@ record FilterMath(int cellsPerWord) {
     return new Geometry(partitions, perWord, lines, keys);
   }
 
-  double cellFpp(Geometry geometry, long keys) {
+  private double cellFpp(Geometry geometry, long keys) {
     int probes = geometry.probesPerWord();
     double[] weights = new double[probes + 1];
     double[] spared = new double[probes + 1];

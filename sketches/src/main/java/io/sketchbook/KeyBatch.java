@@ -27,9 +27,10 @@ public final class KeyBatch {
 
   // Working space for the sketches, which are shared and so can keep none.
   final boolean[] verdicts;
-  final int[] chunkIndexes = new int[CHUNK];
+  final int[] candidates = new int[CHUNK];
   final LongHashSet distinct = new LongHashSet();
 
+  private final Sieve sieve = new Sieve(candidates);
   private int size;
   private int keyForms;
 
@@ -127,6 +128,24 @@ public final class KeyBatch {
 
   int keyForms() {
     return keyForms;
+  }
+
+  int chunkEnd(int from) {
+    return Math.min(from + CHUNK, size);
+  }
+
+  long sumOfHashes(int from, int to) {
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += hashes[i];
+    }
+    return sum;
+  }
+
+  /** Returns the one sieve of this batch, filled with a chunk. */
+  Sieve sieve(int from, int to) {
+    sieve.fill(hashes, from, to);
+    return sieve;
   }
 
   void requireResults(int length) {

@@ -34,6 +34,15 @@ final class Mergeability {
     return this;
   }
 
+  /** For kinds that count, where a source that is the target would count its own additions. */
+  Mergeability distinctFiles() {
+    if (target.identity == source.identity
+        && target.directory.root().equals(source.directory.root())) {
+      throw refusal("they are the same sketch");
+    }
+    return this;
+  }
+
   IllegalArgumentException refusal(String cause) {
     return new IllegalArgumentException(
         "cannot merge " + source + " into " + target + ": " + cause);

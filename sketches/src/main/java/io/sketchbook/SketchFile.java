@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,7 @@ final class SketchFile {
   private final List<Words> mappings = new ArrayList<>();
   private volatile long knownState = UNSETTLED;
   private volatile int knownMoves = -1;
+  private volatile BooleanSupplier mapGrowth = () -> true;
 
   SketchFile(StoreDirectory directory, String name, WordFile file, boolean writable)
       throws IOException {
@@ -134,6 +136,9 @@ final class SketchFile {
             continue;
           }
         }
+        if (StateWord.growths(state) != StateWord.growths(known) && !mapGrowth.getAsBoolean()) {
+          return false;
+        }
         if (KNOWN_STATE.compareAndSet(this, known, settled ? state : state | UNSETTLED)) {
           return true;
         }
@@ -208,6 +213,21 @@ final class SketchFile {
                 + " use the store's delete and replace on sketches that may be open");
       }
     }
+  }
+
+  /** Takes what maps new stages before a state that counts them is known, and says if it could. */
+  void onGrowth(BooleanSupplier action) {
+    mapGrowth = action;
+  }
+
+  /** Takes a further mapping of this file, to give it up with the first. */
+  synchronized Words adopt(Words mapping) {
+    if (mappings.isEmpty()) {
+      mapping.abandon();
+    } else {
+      mappings.add(mapping);
+    }
+    return mapping;
   }
 
   /** Makes every later call on a handle leave the hot path, and look for the sketch anew. */

@@ -3,11 +3,15 @@ package io.sketchbook;
 import static java.util.stream.Collectors.joining;
 
 import io.sketchbook.format.BloomLayout;
+import io.sketchbook.format.CountingLayout;
+import io.sketchbook.format.ExpiringLayout;
 import io.sketchbook.format.Header;
 import io.sketchbook.format.Layout;
+import io.sketchbook.format.ScalableLayout;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.io.Serializable;
+import java.time.InstantSource;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -27,6 +31,9 @@ public abstract class SketchSpec<S extends Sketch> implements Serializable {
   static SketchSpec<?> of(Layout layout) {
     return switch (layout.kind()) {
       case BLOOM -> new BloomSpec((BloomLayout) layout);
+      case SCALABLE_BLOOM -> new ScalableBloomSpec((ScalableLayout) layout);
+      case COUNTING_BLOOM -> new CountingBloomSpec((CountingLayout) layout);
+      case EXPIRING_BLOOM -> new ExpiringBloomSpec((ExpiringLayout) layout);
     };
   }
 
@@ -76,7 +83,7 @@ public abstract class SketchSpec<S extends Sketch> implements Serializable {
 
   abstract void describe(Map<String, Object> parameters);
 
-  abstract Cells attach(SketchFile file);
+  abstract Cells attach(SketchFile file, InstantSource clock);
 
   abstract S newHandle(Attachments attachments, Attachment attachment);
 

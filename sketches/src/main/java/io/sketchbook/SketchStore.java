@@ -5,6 +5,8 @@ import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -34,7 +36,7 @@ public final class SketchStore implements AutoCloseable {
             ? StoreDirectory.openReadOnly(options.directory)
             : StoreDirectory.open(options.directory);
     catalog = new Catalog(directory);
-    attachments = new Attachments(directory, options.maxMappedSketches);
+    attachments = new Attachments(directory, options.maxMappedSketches, options.clock);
   }
 
   /** Opens a store, creating its directory if needed. */
@@ -57,6 +59,22 @@ public final class SketchStore implements AutoCloseable {
     return openOrCreate(name, BloomSpec.of(expectedKeys, fpp));
   }
 
+  /** Opens or creates the filter of {@link ScalableBloomSpec#of}. */
+  public ScalableBloomFilter scalableBloom(String name, long initialKeys, double fpp) {
+    return openOrCreate(name, ScalableBloomSpec.of(initialKeys, fpp));
+  }
+
+  /** Opens or creates the filter of {@link CountingBloomSpec#of}. */
+  public CountingBloomFilter countingBloom(String name, long expectedKeys, double fpp) {
+    return openOrCreate(name, CountingBloomSpec.of(expectedKeys, fpp));
+  }
+
+  /** Opens or creates the filter of {@link ExpiringBloomSpec#of}. */
+  public ExpiringBloomFilter expiringBloom(
+      String name, long keysPerWindow, double fpp, Duration window) {
+    return openOrCreate(name, ExpiringBloomSpec.of(keysPerWindow, fpp, window));
+  }
+
   /**
    * Opens a sketch, or creates it. Processes that do so at once all get the same one.
    *
@@ -66,7 +84,7 @@ public final class SketchStore implements AutoCloseable {
     Attachment attachment = attachments.retain(name);
     while (attachment == null) {
       if (!directory.isWritable()) {
-        throw missing(name);
+        throw directory.missing(name);
       }
       change("create", name, () -> catalog.create(name, spec));
       attachment = attachments.retain(name);
@@ -90,7 +108,7 @@ public final class SketchStore implements AutoCloseable {
    * @throws IllegalArgumentException if it is not of that type
    */
   public <S extends Sketch> S open(String name, Class<S> type) {
-    return find(name, type).orElseThrow(() -> missing(name));
+    return find(name, type).orElseThrow(() -> directory.missing(name));
   }
 
   /** Does what {@link #open(String, Class)} does, but returns nothing for a name that is free. */
@@ -140,6 +158,23 @@ public final class SketchStore implements AutoCloseable {
     }
   }
 
+  /**
+   * Gives a staged sketch the name of another, of the same kind and any size, in one step. Handles
+   * to either, in every process, go on with the staged one under that name, and no call fails.
+   *
+   * @throws NoSuchSketchException if there is no staged sketch; {@code name} may be free
+   */
+  public void replace(String name, String stagedName) {
+    change(
+        "replace",
+        name,
+        () -> {
+          catalog.replace(name, stagedName);
+          attachments.dropIfStale(name);
+          attachments.dropIfStale(stagedName);
+        });
+  }
+
   /** Returns the real path of the store's directory. */
   public Path directory() {
     return directory.root();
@@ -174,15 +209,11 @@ public final class SketchStore implements AutoCloseable {
     }
   }
 
-  private NoSuchSketchException missing(String name) {
-    return new NoSuchSketchException(
-        "the store " + directory.root() + " has no sketch named '" + name + "'; create it first");
-  }
-
   /** The options of a store. They concern this process only, and are not kept in the directory. */
   public static final class Builder {
     private final Path directory;
     private boolean readOnly;
+    private InstantSource clock = InstantSource.system();
     private int maxMappedSketches = 16_384;
 
     private Builder(Path directory) {
@@ -201,6 +232,12 @@ public final class SketchStore implements AutoCloseable {
      */
     public Builder maxMappedSketches(int count) {
       maxMappedSketches = (int) Require.inRange("maxMappedSketches", count, 1, Integer.MAX_VALUE);
+      return this;
+    }
+
+    /** Sets the clock by which expiring filters forget; the system's by default. */
+    public Builder clock(InstantSource clock) {
+      this.clock = clock;
       return this;
     }
 

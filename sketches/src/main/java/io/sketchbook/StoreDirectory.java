@@ -138,6 +138,11 @@ final class StoreDirectory {
     return names;
   }
 
+  NoSuchSketchException missing(String name) {
+    return new NoSuchSketchException(
+        "the store " + root + " has no sketch named '" + name + "'; create it first");
+  }
+
   void close() throws IOException {
     if (writing != null) {
       writing.locks().close();

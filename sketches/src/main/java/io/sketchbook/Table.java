@@ -8,7 +8,7 @@ import io.sketchbook.format.Remix;
 import io.sketchbook.offheap.Words;
 
 /**
- * The lines of one filter table: where a key's words are, and how full they all are.
+ * The lines of one filter table: where a key's words are, and whether they hold it.
  *
  * <p>This is a blocked Bloom filter (Putze, Sanders and Singler, 2007) with two words to a block.
  * For each of its lines a key has a <em>probe</em>, whose high bits pick the line. Respread, it
@@ -26,21 +26,17 @@ abstract class Table {
   /** Up to here, lines are near enough that prefetching them costs more than it saves. */
   private static final long CACHED_BYTES = 2 << 20;
 
-  private static final int FIRST_SAMPLE_LINES = 64;
-  private static final int LAST_SAMPLE_LINES = 4096;
-
   final Words words;
   final long start;
   final Geometry geometry;
   final int partitions;
 
-  final long keysPerMeasurement;
+  final LoadGauge gauge;
 
-  private final FilterMath math;
   private final long[] patterns;
   private final long salt;
   private final long linesPerPartition;
-  private final long measurementOdds;
+
   private final boolean outgrowsCache;
 
   @SuppressWarnings("UnusedVariable") // Written so that the JIT keeps the reads of prefetch().
@@ -51,13 +47,13 @@ abstract class Table {
     this.start = start;
     this.geometry = geometry;
     this.salt = salt;
-    this.math = math;
+
     partitions = geometry.partitions();
     patterns = Patterns.of(Long.SIZE / math.cellsPerWord(), geometry.probesPerWord());
     linesPerPartition = geometry.linesPerPartition();
-    keysPerMeasurement = Math.max(1, geometry.lines() / 32);
-    measurementOdds = (1L << 48) / keysPerMeasurement;
+
     outgrowsCache = geometry.byteSize() > CACHED_BYTES;
+    gauge = new LoadGauge(this, geometry, math);
   }
 
   /** Returns one bit for each cell of the word that is in use. */
@@ -92,79 +88,112 @@ abstract class Table {
     return rotate(patterns[(int) (picks >>> 44) & (Patterns.COUNT - 1)], (int) (picks >>> 38));
   }
 
-  abstract boolean contains(long hash);
+  /** Returns a word that holds the keys of both. */
+  abstract long merged(long ours, long theirs);
 
-  /** Reads a word of each key's lines, in a loop so short that the cache misses overlap. */
-  final void prefetch(long[] hashes, int from, int to, int lines) {
-    long sum = 0;
-    for (int partition = 0; partition < lines && outgrowsCache; partition++) {
+  public final boolean contains(long hash) {
+    return missing(hash, 0) == 0 && (partitions == 1 || containsRest(hash));
+  }
+
+  /** Answers for a range of keys. Most absent keys cost one line, however many a key has. */
+  final void containsAll(long[] hashes, int from, int to, boolean[] results, int[] candidates) {
+    prefetchFirstLines(hashes, from, to);
+    for (int i = from; i < to; i++) {
+      results[i] = missing(hashes[i], 0) == 0;
+    }
+    if (partitions > 1) {
+      int count = 0;
       for (int i = from; i < to; i++) {
-        sum += words.getPlain(line(probe(hashes[i], partition), partition));
+        candidates[count] = i;
+        count += results[i] ? 1 : 0;
+      }
+      prefetchRest(hashes, candidates, count);
+      for (int c = 0; c < count; c++) {
+        results[candidates[c]] = containsRest(hashes[candidates[c]]);
+      }
+    }
+  }
+
+  final void merge(Table other) {
+    for (long offset = 0; offset < geometry.byteSize(); offset += Long.BYTES) {
+      long theirs = other.words.getPlain(other.start + offset);
+      long ours = words.getPlain(start + offset);
+      while (merged(ours, theirs) != ours
+          && !words.compareAndSet(start + offset, ours, merged(ours, theirs))) {
+        ours = words.getVolatile(start + offset);
+      }
+    }
+  }
+
+  private boolean containsRest(long hash) {
+    for (int partition = 1; partition < partitions; partition++) {
+      if (missing(hash, partition) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private long missing(long hash, int partition) {
+    long probe = probe(hash, partition);
+    long line = line(probe, partition);
+    long picks = Remix.respread(probe);
+    return (firstMask(picks) & ~occupied(words.getPlain(firstWord(line, picks))))
+        | (secondMask(picks) & ~occupied(words.getPlain(secondWord(line, picks))));
+  }
+
+  /*
+   * Java has no prefetch instruction. These read a word of each line instead, in loops so short
+   * that the processor has many of the cache misses under way at once.
+   */
+
+  final void prefetch(long hash) {
+    if (partitions > 1 && outgrowsCache) {
+      long sum = 0;
+      for (int partition = 0; partition < partitions; partition++) {
+        sum += touch(hash, partition);
+      }
+      keep(sum);
+    }
+  }
+
+  final void prefetch(long[] hashes, int from, int to) {
+    for (int partition = 0; partition < partitions; partition++) {
+      prefetch(hashes, from, to, partition);
+    }
+  }
+
+  final void prefetchFirstLines(long[] hashes, int from, int to) {
+    prefetch(hashes, from, to, 0);
+  }
+
+  private void prefetch(long[] hashes, int from, int to, int partition) {
+    if (outgrowsCache) {
+      long sum = 0;
+      for (int i = from; i < to; i++) {
+        sum += touch(hashes[i], partition);
+      }
+      keep(sum);
+    }
+  }
+
+  private void prefetchRest(long[] hashes, int[] indexes, int count) {
+    long sum = 0;
+    for (int partition = 1; partition < partitions && outgrowsCache; partition++) {
+      for (int i = 0; i < count; i++) {
+        sum += touch(hashes[indexes[i]], partition);
       }
     }
     keep(sum);
   }
 
-  /** Does the same for all but the first line of chosen keys. */
-  final void prefetchRest(long[] hashes, int[] indexes, int count) {
-    long sum = 0;
-    for (int partition = 1; partition < partitions && outgrowsCache; partition++) {
-      for (int i = 0; i < count; i++) {
-        sum += words.getPlain(line(probe(hashes[indexes[i]], partition), partition));
-      }
-    }
-    keep(sum);
+  private long touch(long hash, int partition) {
+    return words.getPlain(line(probe(hash, partition), partition));
   }
 
   private void keep(long sum) {
     if (sum == salt) {
       sink = sum;
     }
-  }
-
-  /** Says yes about once for every {@link #keysPerMeasurement} new keys. */
-  final boolean isDueForMeasurement(int newKeys, long hashes) {
-    return (Remix.respread(hashes) >>> 16) < newKeys * measurementOdds;
-  }
-
-  /** Says whether this many keys could take the table well past its limit between measurements. */
-  final boolean isSmallFor(int keys) {
-    return keys > 8 * keysPerMeasurement;
-  }
-
-  final boolean hasRoomFor(long keys) {
-    return unionHoldsAtMost(this, geometry.keyLimit() - keys);
-  }
-
-  /** Looks at ever more lines, until the answer is five standard deviations from wrong. */
-  final boolean unionHoldsAtMost(Table other, long keys) {
-    long lastSample = Math.min(LAST_SAMPLE_LINES, geometry.lines());
-    long used = 0;
-    for (long from = 0, to = FIRST_SAMPLE_LINES; ; from = to, to *= 4) {
-      to = Math.min(to, lastSample);
-      for (long offset = from * LINE_BYTES; offset < to * LINE_BYTES; offset += Long.BYTES) {
-        long word = words.getPlain(start + offset) | other.words.getPlain(other.start + offset);
-        used += Long.bitCount(occupied(word));
-      }
-      double estimate = math.keys(geometry, used, to);
-      double keysInSample = (double) keys * to / linesPerPartition;
-      if (to == lastSample || estimate < keys * (1 - 5 / Math.sqrt(keysInSample))) {
-        return estimate <= keys;
-      }
-    }
-  }
-
-  final FilterLoad load() {
-    long used = 0;
-    long end = start + geometry.byteSize();
-    for (long offset = start; offset < end; offset += Long.BYTES) {
-      used += Long.bitCount(occupied(words.getPlain(offset)));
-    }
-    long keys = Math.round(math.keys(geometry, used, geometry.lines()));
-    return new FilterLoad(
-        keys,
-        math.fpp(geometry, keys),
-        (double) used / math.cells(geometry.lines()),
-        Math.max(0, geometry.keyLimit() - keys));
   }
 }

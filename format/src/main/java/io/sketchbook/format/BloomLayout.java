@@ -1,25 +1,15 @@
 package io.sketchbook.format;
 
-/**
- * A Bloom filter of fixed size.
- *
- * <pre>
- * | header | claims, if any | lines of 512 bits |
- * </pre>
- */
-public record BloomLayout(FilterTerms terms, Geometry geometry, boolean hasClaims)
-    implements FilterLayout {
-  public static final long CLAIMS_OFFSET = Header.LENGTH;
-
+/** A Bloom filter of fixed size: the header and one stage. */
+public record BloomLayout(FilterTerms terms, StageLayout stage) implements FilterLayout {
   static BloomLayout read(Fields fields) {
-    return new BloomLayout(FilterTerms.read(fields), Geometry.read(fields), fields.nextBoolean());
+    return new BloomLayout(FilterTerms.read(fields), StageLayout.read(fields));
   }
 
   @Override
   public void write(Fields fields) {
     terms.write(fields);
-    geometry.write(fields);
-    fields.putBoolean(hasClaims);
+    stage.write(fields);
   }
 
   @Override
@@ -27,12 +17,13 @@ public record BloomLayout(FilterTerms terms, Geometry geometry, boolean hasClaim
     return Kind.BLOOM;
   }
 
-  public long linesOffset() {
-    return CLAIMS_OFFSET + (hasClaims ? Geometry.CLAIMS_BYTES : 0);
+  @Override
+  public Geometry geometry() {
+    return stage.geometry();
   }
 
   @Override
   public long byteSize() {
-    return linesOffset() + geometry.byteSize();
+    return Header.LENGTH + stage.byteSize();
   }
 }

@@ -78,6 +78,9 @@ public final class Header {
       StateWord.validate(header.getLong(STATE_OFFSET), layout);
       CheckedWord.validate("writer mark", header.getLong(WRITER_MARK_OFFSET));
       CheckedWord.validate("rotation word", header.getLong(ROTATION_OFFSET));
+      if (!layout.allowsRotation(header.getLong(ROTATION_OFFSET))) {
+        throw new IllegalArgumentException("its rotation word does not fit its parameters");
+      }
       requireZeros(header, SPARE_OFFSET, LENGTH);
       if (layout.grows() ? fileLength < layout.byteSize() : fileLength != layout.byteSize()) {
         throw new IllegalArgumentException(

@@ -4,7 +4,10 @@ import java.util.function.Function;
 
 /** The kinds of sketch, with the numbers that stand for them in a header. */
 public enum Kind {
-  BLOOM(1, "bloom", BloomLayout::read);
+  BLOOM(1, "bloom", BloomLayout::read),
+  SCALABLE_BLOOM(2, "scalable-bloom", ScalableLayout::read),
+  COUNTING_BLOOM(3, "counting-bloom", CountingLayout::read),
+  EXPIRING_BLOOM(4, "expiring-bloom", ExpiringLayout::read);
 
   private final int code;
   private final String label;

@@ -22,6 +22,11 @@ public interface Layout extends Serializable {
     return false;
   }
 
+  /** Says whether an intact rotation word is one that this layout can have. */
+  default boolean allowsRotation(long word) {
+    return word == CheckedWord.ZERO;
+  }
+
   /** Writes the seed, then the parameters. */
   void write(Fields fields);
 }

@@ -1,0 +1,30 @@
+package io.sketchbook.format;
+
+/**
+ * A Bloom filter of counters.
+ *
+ * <pre>
+ * | header | lines of 128 counters of 4 bits |
+ * </pre>
+ */
+public record CountingLayout(FilterTerms terms, Geometry geometry) implements FilterLayout {
+  static CountingLayout read(Fields fields) {
+    return new CountingLayout(FilterTerms.read(fields), Geometry.read(fields));
+  }
+
+  @Override
+  public void write(Fields fields) {
+    terms.write(fields);
+    geometry.write(fields);
+  }
+
+  @Override
+  public Kind kind() {
+    return Kind.COUNTING_BLOOM;
+  }
+
+  @Override
+  public long byteSize() {
+    return Header.LENGTH + geometry.byteSize();
+  }
+}

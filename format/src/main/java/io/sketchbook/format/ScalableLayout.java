@@ -1,0 +1,45 @@
+package io.sketchbook.format;
+
+/**
+ * A Bloom filter that grows: the header, the first stage, and as many more as the state word
+ * counts. Bytes after those are left from a growth that was cut short, and mean nothing.
+ */
+public record ScalableLayout(FilterTerms terms, StageLayout first, int growthFactor, long maxBytes)
+    implements FilterLayout {
+  public ScalableLayout {
+    Require.inRange("the growth factor", growthFactor, 2, 16);
+    Require.inRange("the maximum size", maxBytes, Header.LENGTH + first.byteSize(), Long.MAX_VALUE);
+  }
+
+  static ScalableLayout read(Fields fields) {
+    return new ScalableLayout(
+        FilterTerms.read(fields), StageLayout.read(fields), fields.nextInt(), fields.nextLong());
+  }
+
+  @Override
+  public void write(Fields fields) {
+    terms.write(fields);
+    first.write(fields);
+    fields.putLong(growthFactor).putLong(maxBytes);
+  }
+
+  @Override
+  public Kind kind() {
+    return Kind.SCALABLE_BLOOM;
+  }
+
+  @Override
+  public Geometry geometry() {
+    return first.geometry();
+  }
+
+  @Override
+  public long byteSize() {
+    return Header.LENGTH + first.byteSize();
+  }
+
+  @Override
+  public boolean grows() {
+    return true;
+  }
+}

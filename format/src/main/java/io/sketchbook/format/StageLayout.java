@@ -1,0 +1,71 @@
+package io.sketchbook.format;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+
+/**
+ * A table of bits, and whether it picks winners by claims. A Bloom filter is one stage, and the
+ * first stage of a scalable filter is described in the header too. A later stage opens with a
+ * descriptor: the same fields, zeros, and at 56 a checksum of the bytes before it.
+ *
+ * <pre>
+ * | header or descriptor | claims, if any | lines of 512 bits |
+ * </pre>
+ */
+public record StageLayout(Geometry geometry, boolean hasClaims) implements Serializable {
+  public static final int DESCRIPTOR_BYTES = Geometry.LINE_BYTES;
+
+  private static final int CHECKSUM_OFFSET = DESCRIPTOR_BYTES - Long.BYTES;
+
+  static StageLayout read(Fields fields) {
+    return new StageLayout(Geometry.read(fields), fields.nextBoolean());
+  }
+
+  void write(Fields fields) {
+    geometry.write(fields);
+    fields.putBoolean(hasClaims);
+  }
+
+  public static ByteBuffer allocateDescriptor() {
+    return ByteBuffer.allocate(DESCRIPTOR_BYTES).order(LITTLE_ENDIAN);
+  }
+
+  public ByteBuffer encodeDescriptor() {
+    ByteBuffer descriptor = allocateDescriptor();
+    write(new Fields(descriptor));
+    return descriptor.putLong(CHECKSUM_OFFSET, checksum(descriptor)).clear();
+  }
+
+  /**
+   * Validates a descriptor against the bytes that its file has from where the descriptor starts.
+   */
+  public static StageLayout decodeDescriptor(ByteBuffer descriptor, long bytesLeft, Object file) {
+    try {
+      if (descriptor.clear().getLong(CHECKSUM_OFFSET) != checksum(descriptor)) {
+        throw new IllegalArgumentException("a stage is missing, or does not match its checksum");
+      }
+      StageLayout stage = read(new Fields(descriptor));
+      if (DESCRIPTOR_BYTES + stage.byteSize() > bytesLeft) {
+        throw new IllegalArgumentException("it ends inside a stage");
+      }
+      return stage;
+    } catch (IllegalArgumentException e) {
+      throw SketchFormatException.damaged(file, String.valueOf(e.getMessage()));
+    }
+  }
+
+  public long claimsBytes() {
+    return hasClaims ? Geometry.CLAIMS_BYTES : 0;
+  }
+
+  /** Returns the length of the claims and the lines. */
+  public long byteSize() {
+    return claimsBytes() + geometry.byteSize();
+  }
+
+  private static long checksum(ByteBuffer descriptor) {
+    return KeyHash.of(descriptor.duplicate().clear().limit(CHECKSUM_OFFSET));
+  }
+}

@@ -1,0 +1,57 @@
+package io.sketchbook;
+
+import io.sketchbook.format.CountingLayout;
+import io.sketchbook.format.FilterTerms;
+import io.sketchbook.format.Geometry;
+import java.time.InstantSource;
+
+/** The parameters of a {@link CountingBloomFilter}. */
+public final class CountingBloomSpec extends FilterSpec<CountingBloomFilter> {
+  private static final long serialVersionUID = 1L;
+
+  private final CountingLayout layout;
+
+  CountingBloomSpec(CountingLayout layout) {
+    this.layout = layout;
+  }
+
+  /** Sizes a filter to err at no more than {@code fpp} while it holds this many distinct keys. */
+  public static CountingBloomSpec of(long expectedKeys, double fpp) {
+    FilterTerms terms = new FilterTerms(0, expectedKeys, fpp, false);
+    return with(terms, FilterMath.COUNTERS.forAccuracy(expectedKeys, fpp));
+  }
+
+  /** Returns a spec whose false positives are other keys. Only equal seeds can be merged. */
+  public CountingBloomSpec withSeed(long seed) {
+    return with(layout.terms().withSeed(seed), layout.geometry());
+  }
+
+  /** Returns a spec for a filter that never refuses a key, however often it then errs. */
+  public CountingBloomSpec allowingOverfill() {
+    return with(layout.terms().allowingOverfill(), layout.geometry());
+  }
+
+  @Override
+  public double predictedFpp() {
+    return FilterMath.COUNTERS.fpp(layout.geometry(), capacity());
+  }
+
+  private static CountingBloomSpec with(FilterTerms terms, Geometry geometry) {
+    return new CountingBloomSpec(new CountingLayout(terms, geometry));
+  }
+
+  @Override
+  CountingLayout layout() {
+    return layout;
+  }
+
+  @Override
+  Cells attach(SketchFile file, InstantSource clock) {
+    return new CountingCells(file, layout);
+  }
+
+  @Override
+  CountingBloomFilter newHandle(Attachments attachments, Attachment attachment) {
+    return new CountingBloomFilter(attachments, attachment);
+  }
+}

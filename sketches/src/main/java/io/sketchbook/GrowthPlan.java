@@ -1,0 +1,75 @@
+package io.sketchbook;
+
+import static io.sketchbook.FilterMath.BITS;
+
+import io.sketchbook.format.FilterTerms;
+import io.sketchbook.format.Geometry;
+import io.sketchbook.format.ScalableLayout;
+import io.sketchbook.format.StageLayout;
+
+/**
+ * Sizes the stages of a scalable filter (Almeida, Baquero, Preguiça and Hutchison, 2007).
+ *
+ * <p>A part of the promised rate is set aside for keys with equal hashes, and that limits the keys
+ * in all. Stage i gets 1 / ((i + 1)(i + 2)) of the rest. Those shares sum to 1, and unlike the
+ * usual geometric ones they leave the first stage half, yet cost later ones only a few bits a key.
+ */
+final class GrowthPlan {
+  /** The state word could count more, but doubling reaches any limit on keys long before. */
+  private static final int MAX_STAGES = 200;
+
+  /** A stage's load is only sampled, so it closes this far below its rate, above its capacity. */
+  private static final double MARGIN = 1.02;
+
+  private GrowthPlan() {}
+
+  private static long maxKeys(double fpp) {
+    return (long) (collisionShare(fpp) * 0x1p64);
+  }
+
+  static StageLayout firstStage(FilterTerms terms) {
+    FilterMath.requireEnoughHashes(terms.capacity(), terms.fpp(), collisionShare(terms.fpp()));
+    return stage(terms.fpp(), 0, terms.capacity());
+  }
+
+  /** Returns the next stage: as large as the factor asks or the limits leave, and at least keys. */
+  static StageLayout nextStage(
+      ScalableLayout layout, Stage[] stages, long bytes, int keys, SketchFile file) {
+    double fpp = layout.terms().fpp();
+    long keysLeft = maxKeys(fpp);
+    long previous = 0;
+    for (Stage stage : stages) {
+      previous = Math.min(stage.table().geometry.keyLimit(), FilterTerms.MAX_CAPACITY);
+      keysLeft -= previous;
+    }
+    long wanted = Math.max(keys, previous * layout.growthFactor());
+    long bytesLeft = layout.maxBytes() - bytes - StageLayout.DESCRIPTOR_BYTES;
+    for (long size = wanted; size >= keys && stages.length < MAX_STAGES; size = size * 3 / 4) {
+      if (size <= FilterTerms.MAX_CAPACITY >> 4) {
+        StageLayout next = stage(fpp, stages.length, size);
+        if (next.geometry().keyLimit() <= keysLeft && next.byteSize() <= bytesLeft) {
+          return next;
+        }
+      }
+    }
+    throw new SketchFullException(
+        "the filter "
+            + file
+            + (keysLeft < wanted
+                ? " holds all the keys that 64-bit hashes allow at its rate of " + fpp
+                : " has reached its maximum size of " + layout.maxBytes() + " bytes")
+            + "; nothing was added: start another filter, or rebuild it with a higher limit");
+  }
+
+  private static StageLayout stage(double fpp, int index, long keys) {
+    double share = (fpp - collisionShare(fpp)) / ((index + 1) * (index + 2));
+    Geometry shape =
+        BITS.smallest((long) Math.ceil(keys * MARGIN * MARGIN), share, FilterMath.LAYERED_OVERHEAD);
+    long keyLimit = (long) (BITS.keysAtCellFpp(shape, share) / MARGIN);
+    return new StageLayout(FilterMath.withLimit(shape, keyLimit), Claims.areNeeded(keys, fpp));
+  }
+
+  private static double collisionShare(double fpp) {
+    return Math.min(0.6 * fpp, FilterMath.hashCollisions(FilterTerms.MAX_CAPACITY));
+  }
+}

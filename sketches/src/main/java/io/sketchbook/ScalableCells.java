@@ -1,0 +1,153 @@
+package io.sketchbook;
+
+import io.sketchbook.format.Header;
+import io.sketchbook.format.ScalableLayout;
+import io.sketchbook.format.StateWord;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+
+/**
+ * The cells of a {@link ScalableBloomFilter}. A key that no older stage holds goes to the newest.
+ *
+ * <p>Each stage has at most one winner for a key, and a win stands only if the stage is still the
+ * newest afterwards: then whoever goes to a later stage will find the key in this one first. If the
+ * filter has grown meanwhile, the winner must win again among the later stages.
+ */
+final class ScalableCells extends FilterCells {
+  private final Stages stages;
+
+  ScalableCells(SketchFile file, ScalableLayout layout) {
+    super(file, layout);
+    stages = new Stages(file, layout);
+    stages.catchUp();
+    file.onGrowth(stages::catchUp);
+  }
+
+  @Override
+  boolean contains(long hash) {
+    Stage[] all = stages.mapped();
+    return anyContains(all, 0, all.length, hash);
+  }
+
+  @Override
+  void containsAll(KeyBatch batch, int from, int to, boolean[] results) {
+    Stage[] all = stages.mapped();
+    if (all.length == 1) {
+      all[0].table().containsAll(batch.hashes, from, to, results, batch.candidates);
+    } else {
+      sift(batch, from, to, all, all.length).reportPresent(from, to, results);
+    }
+  }
+
+  @Override
+  boolean insert(long hash) {
+    boolean won = winFrom(0, hash);
+    if (won) {
+      noteNewKeys(stages.newest(), 1, hash);
+    }
+    return won;
+  }
+
+  @Override
+  int insertAll(KeyBatch batch, int from, int to, boolean[] results) {
+    Stage[] all = stages.mapped();
+    int newest = all.length - 1;
+    Sieve rest = sift(batch, from, to, all, newest);
+    int fresh = all[newest].addAll(rest.hashes, 0, rest.size, rest.verdicts);
+    boolean overtaken = hasGrownPast(newest);
+    Arrays.fill(results, from, to, false);
+    for (int i = 0; i < rest.size; i++) {
+      boolean won = rest.verdicts[i];
+      if (overtaken && won && !winAgain(newest, rest.hashes[i])) {
+        won = false;
+        fresh--;
+      }
+      results[rest.indexes[i]] = won;
+    }
+    noteNewKeys(stages.newest(), fresh, batch.sumOfHashes(from, to));
+    return fresh;
+  }
+
+  @Override
+  Table target() {
+    return stages.newest();
+  }
+
+  @Override
+  void makeRoom(int keys) {
+    stages.growFor(keys);
+  }
+
+  /** The caller has verdicts to return, so a failure waits for the next new key, which retries. */
+  @Override
+  void onCrowded() {
+    super.onCrowded();
+    try {
+      stages.growFor(1);
+    } catch (SketchFullException | UncheckedIOException expected) {
+      // The filter stays crowded.
+    }
+  }
+
+  @Override
+  long byteSize() {
+    return stages.byteSize();
+  }
+
+  int stageCount() {
+    return stages.mapped().length;
+  }
+
+  @Override
+  FilterLoad load() {
+    long keys = 0;
+    double fpp = 0;
+    double usedBytes = 0;
+    long bytes = 0;
+    long headroom = 0;
+    for (Stage stage : stages.mapped()) {
+      FilterLoad load = stage.table().gauge.load();
+      // Keys that looked present in an older stage never reached this one.
+      keys += Math.round(load.approximateCount() / Math.max(1 - fpp, 1 - terms.fpp()));
+      fpp += (1 - fpp) * load.expectedFpp();
+      usedBytes += load.fill() * stage.table().geometry.byteSize();
+      bytes += stage.table().geometry.byteSize();
+      headroom = load.headroom();
+    }
+    return new FilterLoad(keys, fpp, usedBytes / bytes, headroom);
+  }
+
+  private boolean winFrom(int first, long hash) {
+    Stage[] all = stages.mapped();
+    int newest = all.length - 1;
+    return !anyContains(all, first, newest, hash)
+        && all[newest].add(hash)
+        && (!hasGrownPast(newest) || winAgain(newest, hash));
+  }
+
+  private boolean winAgain(int wonIn, long hash) {
+    return stages.catchUp() && winFrom(wonIn + 1, hash);
+  }
+
+  private boolean hasGrownPast(int stage) {
+    return StateWord.growths(file.words.getVolatile(Header.STATE_OFFSET)) > stage;
+  }
+
+  /** Newer stages hold more keys, so they are asked first. */
+  private static boolean anyContains(Stage[] all, int from, int to, long hash) {
+    for (int i = to - 1; i >= from; i--) {
+      if (all[i].table().contains(hash)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Sieve sift(KeyBatch batch, int from, int to, Stage[] all, int count) {
+    Sieve sieve = batch.sieve(from, to);
+    for (int i = count - 1; i >= 0; i--) {
+      sieve.dropPresent(all[i].table());
+    }
+    return sieve;
+  }
+}

@@ -1,0 +1,99 @@
+package io.sketchbook;
+
+import io.sketchbook.format.Header;
+import io.sketchbook.format.ScalableLayout;
+import io.sketchbook.format.StageLayout;
+import io.sketchbook.format.StateWord;
+import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.WordFile;
+import io.sketchbook.offheap.Words;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * The stages of a scalable filter's file: maps those that others added, and adds new ones.
+ *
+ * <p>A stage is written and synced before the state word counts it, so neither a kill nor power
+ * loss can leave a count without its stage. Each has its own mapping, and none ever moves.
+ */
+final class Stages {
+  private final SketchFile file;
+  private final ScalableLayout layout;
+  private volatile Stage[] mapped;
+  private volatile long end;
+
+  Stages(SketchFile file, ScalableLayout layout) {
+    this.file = file;
+    this.layout = layout;
+    mapped = new Stage[] {Stage.at(file.words, Header.LENGTH, layout.first(), layout.seed(), 0)};
+    end = layout.byteSize();
+  }
+
+  /** Returns the stages, oldest first: at least those of the file's known state. */
+  Stage[] mapped() {
+    return mapped;
+  }
+
+  BitTable newest() {
+    Stage[] stages = mapped;
+    return stages[stages.length - 1].table();
+  }
+
+  long byteSize() {
+    return end;
+  }
+
+  /** Maps every stage that the file has now. Says false if the file has left the store. */
+  synchronized boolean catchUp() {
+    int growths = StateWord.growths(file.state());
+    if (mapped.length > growths) {
+      return true;
+    }
+    try (WordFile opened = file.reopen()) {
+      while (opened != null && mapped.length <= growths) {
+        mapNext(opened);
+      }
+      return opened != null;
+    } catch (IOException e) {
+      throw FileErrors.cannot("map a stage of", file.path, e);
+    }
+  }
+
+  /** Adds a stage, unless by the time we hold the lock the newest has room for these keys. */
+  void growFor(int keys) {
+    try {
+      file.directory.locks().underLock(StoreDirectory.upkeepLock(file.identity), () -> grow(keys));
+    } catch (IOException e) {
+      throw FileErrors.cannot("grow", file.path, e);
+    }
+  }
+
+  private boolean grow(int keys) throws IOException {
+    if (!catchUp() || newest().gauge.hasRoomFor(keys)) {
+      return false;
+    }
+    StageLayout next = GrowthPlan.nextStage(layout, mapped, end, keys, file);
+    try (WordFile opened = file.reopen()) {
+      if (opened == null) {
+        return false;
+      }
+      opened.grow(end, end + StageLayout.DESCRIPTOR_BYTES + next.byteSize());
+      opened.write(end, next.encodeDescriptor());
+      opened.sync();
+    }
+    file.updateState(StateWord::grown);
+    return catchUp();
+  }
+
+  private void mapNext(WordFile opened) throws IOException {
+    ByteBuffer descriptor = StageLayout.allocateDescriptor();
+    opened.read(end, descriptor);
+    StageLayout next = StageLayout.decodeDescriptor(descriptor, opened.length() - end, file.path);
+    Words words = file.adopt(opened.map(end + StageLayout.DESCRIPTOR_BYTES, next.byteSize()));
+    Stage[] grown = Arrays.copyOf(mapped, mapped.length + 1);
+    grown[mapped.length] = Stage.at(words, 0, next, layout.seed(), mapped.length);
+    end = end + StageLayout.DESCRIPTOR_BYTES + next.byteSize();
+    mapped = grown;
+  }
+}

@@ -69,9 +69,16 @@ public final class ChildJvm implements AutoCloseable {
   /** In a child: says "ready", and waits until the parent calls {@link #go}. */
   public static void awaitGo() throws IOException {
     System.out.println("ready");
-    if (PARENT.readLine() == null) {
+    receive();
+  }
+
+  /** In a child: returns the next line that the parent sends, or halts if the parent is gone. */
+  public static String receive() throws IOException {
+    String line = PARENT.readLine();
+    if (line == null) {
       Runtime.getRuntime().halt(1);
     }
+    return line;
   }
 
   /** Waits until all children are in {@link #awaitGo}, and lets them go together. */

@@ -1,0 +1,7 @@
+package io.sketchbook.offheap;
+
+class ChronicleWordsTest extends WordsContract {
+  ChronicleWordsTest() {
+    super(Mapping.CHRONICLE);
+  }
+}

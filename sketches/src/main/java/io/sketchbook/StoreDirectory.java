@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -158,8 +159,8 @@ final class StoreDirectory {
         } else if (SketchNames.continuesInside(entry.getFileName().toString())) {
           try {
             collectNames(entry, names);
-          } catch (NoSuchFileException expected) {
-            // Its last sketch has just been deleted.
+          } catch (NoSuchFileException | NotDirectoryException expected) {
+            // Its last sketch has just been deleted, or it is a file that a user left there.
           }
         }
       }

@@ -1,0 +1,16 @@
+package io.sketchbook;
+
+/** A store, and one kind of filter to put into it. */
+abstract class FilterFixture extends StoreFixture {
+  static final String NAME = "filter";
+
+  final FilterFactory specs;
+
+  FilterFixture(FilterFactory specs) {
+    this.specs = specs;
+  }
+
+  final MembershipFilter filter(long capacity, double fpp) {
+    return store.openOrCreate(NAME, specs.of(capacity, fpp));
+  }
+}

@@ -15,6 +15,7 @@
     <module>offheap</module>
     <module>format</module>
     <module>sketches</module>
+    <module>cli</module>
   </modules>
 
   <properties>
@@ -258,7 +259,7 @@
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.sketchbook</arg>
+                <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.sketchbook -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</arg>
               </compilerArgs>
               <annotationProcessorPaths combine.children="append">
                 <path>

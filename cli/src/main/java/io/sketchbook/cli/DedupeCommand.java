@@ -1,0 +1,67 @@
+package io.sketchbook.cli;
+
+import io.sketchbook.KeyBatch;
+import io.sketchbook.MembershipFilter;
+import io.sketchbook.SketchFullException;
+import io.sketchbook.SketchStore;
+import io.sketchbook.cli.input.Chunk;
+import io.sketchbook.cli.input.InputFiles;
+import io.sketchbook.cli.input.KeyReader;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "dedupe",
+    description = {
+      "Print each line that no process has given to NAME before.",
+      "Creates NAME if needed, at --fpp 1e-9. If a run is cut short, the next run on the same"
+          + " input prints what it missed."
+    },
+    footer = {
+      "  tail -f access.log | sketchbook dedupe seen",
+      "  sketchbook dedupe customers --csv-column email january.csv february.csv"
+    })
+final class DedupeCommand extends KeyCommand {
+  private static final double DEFAULT_FPP = 1e-9;
+
+  @Mixin private FilterOptions options;
+
+  private final boolean[] verdicts = new boolean[Chunk.CAPACITY];
+
+  @Override
+  int run(InputFiles input) throws IOException {
+    try (SketchStore store = openOrCreateStore()) {
+      MembershipFilter filter =
+          store.find(name, MembershipFilter.class).orElseGet(() -> create(store));
+      options.requireMetBy(name, filter.spec());
+      try (KeyReader reader = readRecords(input, filter);
+          Journal journal = Journal.open(store, filter)) {
+        for (Chunk chunk = reader.next(); chunk != null; chunk = reader.next()) {
+          claim(chunk.keys(), filter, journal);
+          chunk.print(verdicts, true, console().out());
+          journal.clear();
+        }
+      }
+    }
+    return Main.SUCCESS;
+  }
+
+  /** Sets the verdicts of the lines to print. None is ever in the filter but not the journal. */
+  private void claim(KeyBatch keys, MembershipFilter filter, Journal journal) throws IOException {
+    filter.mightContainAll(keys, verdicts);
+    journal.record(keys, verdicts, false);
+    try {
+      filter.addAll(keys, verdicts);
+    } catch (SketchFullException e) {
+      journal.clear();
+      throw e;
+    }
+    journal.record(keys, verdicts, true);
+    journal.takeOwed(keys, verdicts);
+  }
+
+  private MembershipFilter create(SketchStore store) {
+    return store.openOrCreate(name, options.bloom(DEFAULT_FPP));
+  }
+}

@@ -1,0 +1,27 @@
+package io.sketchbook.cli;
+
+import io.sketchbook.Sketch;
+import io.sketchbook.SketchStore;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "info",
+    description = "Show a sketch's parameters, how full it is and how accurate.",
+    footer = {"  sketchbook info users", "  sketchbook info users --json | jq .headroom"})
+final class InfoCommand extends Subcommand {
+  @Parameters(paramLabel = "NAME", description = "The sketch.")
+  private String name;
+
+  @Mixin private ReportFormat format;
+
+  @Override
+  public Integer call() throws IOException {
+    try (SketchStore store = openStoreReadOnly()) {
+      console().print(format.render(Facts.of(store.open(name, Sketch.class))));
+    }
+    return Main.SUCCESS;
+  }
+}

@@ -1,0 +1,57 @@
+package io.sketchbook.cli;
+
+import io.sketchbook.SketchSpec;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** The arguments of {@code create} and {@code plan}: a kind, and the options of all kinds. */
+final class SpecOptions {
+  private static final double DEFAULT_FPP = 0.01;
+
+  @Spec(Spec.Target.MIXEE)
+  private CommandSpec command;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "KIND",
+      converter = SketchKind.Converter.class,
+      description = "One of: ${COMPLETION-CANDIDATES}.")
+  private SketchKind kind;
+
+  @Mixin FilterOptions filter;
+
+  @Option(
+      names = "--size",
+      paramLabel = "BYTES",
+      converter = Quantities.Bytes.class,
+      description = "bloom: the size of the file, such as 64MiB, in place of --fpp.")
+  @Nullable Long size;
+
+  @Option(
+      names = "--allow-overfill",
+      description = "Take new keys however often the filter then errs.")
+  boolean allowOverfill;
+
+  @Option(names = "--seed", paramLabel = "N", description = "Varies the hashing. Default: 0.")
+  long seed;
+
+  double fpp() {
+    return filter.fppOr(DEFAULT_FPP);
+  }
+
+  SketchSpec<?> spec() {
+    for (OptionSpec given : command.commandLine().getParseResult().matchedOptions()) {
+      if (kind.lacks(given.longestName())) {
+        throw new IllegalArgumentException(
+            "%s has no %s; its options are %s"
+                .formatted(kind, given.longestName(), String.join(", ", kind.options())));
+      }
+    }
+    return kind.spec(this);
+  }
+}

@@ -1,0 +1,47 @@
+package io.sketchbook.cli;
+
+import io.sketchbook.SketchStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.ParentCommand;
+
+/** What all commands have: the console and the store. */
+abstract class Subcommand implements Callable<Integer> {
+  @ParentCommand private Main main;
+
+  /** Returns the exit status. */
+  @Override
+  public abstract Integer call() throws IOException;
+
+  final Console console() {
+    return main.console;
+  }
+
+  final boolean storeExists() {
+    return !Files.notExists(main.storeDirectory());
+  }
+
+  final SketchStore openOrCreateStore() {
+    return SketchStore.open(main.storeDirectory());
+  }
+
+  final SketchStore openStore() {
+    return SketchStore.open(existingStore());
+  }
+
+  final SketchStore openStoreReadOnly() {
+    return SketchStore.openReadOnly(existingStore());
+  }
+
+  private Path existingStore() {
+    if (!storeExists()) {
+      throw new IllegalArgumentException(
+          "there is no store at "
+              + main.storeDirectory().toAbsolutePath()
+              + "; create a sketch first, or name the store with --store");
+    }
+    return main.storeDirectory();
+  }
+}

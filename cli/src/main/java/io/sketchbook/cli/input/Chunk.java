@@ -1,0 +1,91 @@
+package io.sketchbook.cli.input;
+
+import io.sketchbook.KeyBatch;
+import io.sketchbook.KeyForm;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+
+/** A batch of keys, with the text of their records if a command is to print them. */
+public final class Chunk {
+  /** The most records in a chunk. */
+  public static final int CAPACITY = 4096;
+
+  private static final int TEXT_BYTES = 1 << 19;
+
+  private final KeyBatch keys;
+
+  // The CSV header, if this is the first chunk, and then the records, each with a newline.
+  private byte[] text = new byte[TEXT_BYTES];
+  private final int[] starts = new int[CAPACITY + 1];
+
+  Chunk(KeyBatch keys) {
+    this.keys = keys;
+  }
+
+  public KeyBatch keys() {
+    return keys;
+  }
+
+  /**
+   * Writes the records whose verdict is the wanted one, in one call. This uses the text up.
+   *
+   * @return how many they are
+   */
+  public int print(boolean[] verdicts, boolean wanted, OutputStream out) throws IOException {
+    int end = starts[0];
+    int printed = 0;
+    for (int i = 0; i < keys.size(); i++) {
+      if (verdicts[i] == wanted) {
+        int length = starts[i + 1] - starts[i];
+        System.arraycopy(text, starts[i], text, end, length);
+        end += length;
+        printed++;
+      }
+    }
+    if (end > 0) {
+      out.write(text, 0, end);
+    }
+    return printed;
+  }
+
+  void setHeader(byte[] header, int length) {
+    starts[0] = copyLine(header, 0, length);
+  }
+
+  void append(long hash, KeyForm form, byte[] record, int offset, int length) {
+    starts[keys.size() + 1] = copyLine(record, offset, length);
+    keys.addHash(hash, form);
+  }
+
+  boolean isEmpty() {
+    return textLength() == 0;
+  }
+
+  boolean isFull() {
+    return keys.isFull() || textLength() >= TEXT_BYTES;
+  }
+
+  void clear() {
+    keys.clear();
+    starts[0] = 0;
+    if (text.length > 4 * TEXT_BYTES) {
+      text = new byte[TEXT_BYTES];
+    }
+  }
+
+  private int textLength() {
+    return starts[keys.size()];
+  }
+
+  private int copyLine(byte[] line, int offset, int length) {
+    int start = textLength();
+    int end = start + length + 1;
+    if (end > text.length) {
+      text = Arrays.copyOf(text, end + TEXT_BYTES);
+    }
+    System.arraycopy(line, offset, text, start, length);
+    text[end - 1] = '\n';
+    return end;
+  }
+}

@@ -1,0 +1,103 @@
+package io.sketchbook.cli.input;
+
+import io.sketchbook.KeyBatch;
+import io.sketchbook.KeyForm;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.IntFunction;
+import org.agrona.LangUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads, splits and hashes on a thread of its own, while the caller works on the sketch. A few
+ * chunks go round between the two, so memory does not grow with the input.
+ */
+public final class KeyReader implements AutoCloseable {
+  private static final int SPARE_CHUNKS = 3;
+
+  private final BlockingQueue<Chunk> spare = new LinkedBlockingQueue<>();
+  // An empty element marks the end.
+  private final BlockingQueue<Optional<Chunk>> filled = new LinkedBlockingQueue<>();
+  private final FutureTask<Boolean> reading;
+  private @Nullable Chunk lent;
+
+  /**
+   * Starts to read.
+   *
+   * @param keepsText whether the caller will print records
+   */
+  public KeyReader(
+      InputFiles input, KeyForm form, boolean keepsText, IntFunction<KeyBatch> newBatch) {
+    for (int i = 0; i < SPARE_CHUNKS; i++) {
+      spare.add(new Chunk(newBatch.apply(Chunk.CAPACITY)));
+    }
+    Chunk first = new Chunk(newBatch.apply(Chunk.CAPACITY));
+    ChunkWriter chunks = new ChunkWriter(form, keepsText, first, this::swap);
+    reading =
+        new FutureTask<>(() -> read(input, chunks)) {
+          @Override
+          protected void done() {
+            filled.add(Optional.empty());
+          }
+        };
+    Thread thread = new Thread(reading, "sketchbook-input");
+    // Nothing can wake a thread that waits for standard input.
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /**
+   * Returns the next chunk, which is valid until the next call, or null at the end. Bad input is
+   * thrown only after all the records before it.
+   */
+  public @Nullable Chunk next() throws IOException {
+    if (lent != null) {
+      lent.clear();
+      spare.add(lent);
+    }
+    try {
+      lent = filled.take().orElse(null);
+      if (lent == null) {
+        reading.get();
+      }
+    } catch (InterruptedException e) {
+      throw interrupted();
+    } catch (ExecutionException e) {
+      LangUtil.rethrowUnchecked(e.getCause());
+    }
+    return lent;
+  }
+
+  @Override
+  public void close() {
+    reading.cancel(true);
+  }
+
+  private static boolean read(InputFiles input, ChunkWriter chunks) throws IOException {
+    try {
+      input.readInto(chunks);
+      return true;
+    } finally {
+      chunks.flush();
+    }
+  }
+
+  private Chunk swap(Chunk full) throws InterruptedIOException {
+    filled.add(Optional.of(full));
+    try {
+      return spare.take();
+    } catch (InterruptedException e) {
+      throw interrupted();
+    }
+  }
+
+  private static InterruptedIOException interrupted() {
+    Thread.currentThread().interrupt();
+    return new InterruptedIOException("interrupted");
+  }
+}

@@ -1,0 +1,36 @@
+package io.sketchbook.cli.input;
+
+import java.io.IOException;
+
+/** How lines make up records, and which part of a record is its key. */
+public abstract class RecordFormat {
+  RecordFormat() {}
+
+  /** Each line that is not empty is a record, and its own key. */
+  public static RecordFormat lines() {
+    return new RecordFormat() {
+      @Override
+      void read(Lines lines, ChunkWriter chunks) throws IOException {
+        while (lines.advance()) {
+          if (lines.length() > 0) {
+            long hash = chunks.hash(lines.buffer(), lines.start(), lines.length());
+            chunks.append(hash, lines.buffer(), lines.start(), lines.length());
+          }
+        }
+      }
+    };
+  }
+
+  /** CSV whose first record names the columns. */
+  public static RecordFormat csv(String column, char delimiter) {
+    return new CsvFormat(column, delimiter);
+  }
+
+  /** One JSON object on each line. */
+  public static RecordFormat json(String field) {
+    return new JsonFormat(field);
+  }
+
+  /** Reads one file to its end. */
+  abstract void read(Lines lines, ChunkWriter chunks) throws IOException;
+}

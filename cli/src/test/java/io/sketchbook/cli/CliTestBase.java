@@ -1,0 +1,70 @@
+package io.sketchbook.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs commands in this JVM, on a store of the test's own. */
+abstract class CliTestBase {
+  @TempDir Path directory;
+
+  record Result(int status, String out, String err) {
+    String succeeds() {
+      assertThat(err).isEmpty();
+      assertThat(status).isZero();
+      return out;
+    }
+
+    Result failsWith(String... parts) {
+      assertThat(err).startsWith("sketchbook: ").hasLineCount(1).contains(parts);
+      assertThat(status).isEqualTo(2);
+      return this;
+    }
+  }
+
+  Path store() {
+    return directory.resolve("store");
+  }
+
+  /** Splits the command at spaces. */
+  Result run(String command) {
+    return run(command, "");
+  }
+
+  Result run(String command, String input) {
+    return run(command, input.getBytes(UTF_8));
+  }
+
+  Result run(String command, byte[] input) {
+    return run(command, new ByteArrayInputStream(input), new ByteArrayOutputStream());
+  }
+
+  Result run(String command, InputStream in, OutputStream out) {
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    Console console = new Console(in, out, err, Map.of("SKETCHBOOK_STORE", store().toString()));
+    int status = Main.run(console, command.isEmpty() ? new String[0] : command.split(" ", -1));
+    String printed = out instanceof ByteArrayOutputStream bytes ? bytes.toString(UTF_8) : "";
+    return new Result(status, printed, err.toString(UTF_8));
+  }
+
+  Path file(String name, String content) throws IOException {
+    return Files.writeString(directory.resolve(name), content);
+  }
+
+  static String urls(int from, int to) {
+    return IntStream.range(from, to)
+        .mapToObj(i -> "https://example.com/page/" + i + "\n")
+        .collect(joining());
+  }
+}

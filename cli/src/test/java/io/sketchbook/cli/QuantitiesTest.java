@@ -1,0 +1,39 @@
+package io.sketchbook.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class QuantitiesTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"100M", "100m", "1e8", "1E+8", "0.1B", ".1G", "100,000k", "100_000_000"})
+  void counts(String text) {
+    assertThat(new Quantities.Count().convert(text)).isEqualTo(100_000_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "M", "1.5", "1,5M", "0,001", "1e19", "1e999999999", "10MB", "NaN"})
+  void whatIsNoCountIsRefused(String text) {
+    assertThatThrownBy(() -> new Quantities.Count().convert(text)).hasMessageContaining("100M");
+  }
+
+  @Test
+  void sizesRatesAndDurations() {
+    assertThat(new Quantities.Bytes().convert("1.5GiB")).isEqualTo(3L << 29);
+    assertThat(new Quantities.Bytes().convert("64 MB")).isEqualTo(64_000_000);
+    assertThat(new Quantities.Rate().convert("0.7%")).isEqualTo(0.007);
+    assertThat(new Quantities.Time().convert("1.5h")).isEqualTo(Duration.ofMinutes(90));
+    assertThatThrownBy(() -> new Quantities.Time().convert("24")).hasMessageContaining("24h");
+  }
+
+  @Test
+  void sizesAreShownToThreeDigits() {
+    assertThat(Display.bytes(999)).isEqualTo("999 B");
+    assertThat(Display.bytes(999_999)).isEqualTo("1 MB");
+    assertThat(Display.bytes(129_940_000)).isEqualTo("130 MB");
+  }
+}

@@ -40,6 +40,9 @@
                   <addHeader>false</addHeader>
                 </transformer>
                 <transformer>
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
+                <transformer>
                   <mainClass>io.sketchbook.cli.Main</mainClass>
                   <manifestEntries>
                     <Multi-Release>true</Multi-Release>

@@ -1,7 +1,9 @@
 package io.sketchbook.cli;
 
+import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
 import io.sketchbook.SketchStore;
+import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -14,7 +16,9 @@ import picocli.CommandLine.Parameters;
     },
     footer = {
       "  sketchbook create bloom users --capacity 100M --fpp 0.1%%",
-      "  sketchbook create bloom users --capacity 1e8 --size 128MiB"
+      "  sketchbook create bloom users --capacity 1e8 --size 128MiB",
+      "  sketchbook create scalable-bloom urls --max-size 2GB",
+      "  sketchbook create expiring-bloom recent --capacity 5M --window 1h"
     })
 final class CreateCommand extends Subcommand {
   @Mixin private SpecOptions options;
@@ -23,9 +27,12 @@ final class CreateCommand extends Subcommand {
   private String name;
 
   @Override
-  public Integer call() {
+  public Integer call() throws IOException {
     SketchSpec<?> spec = options.spec();
     try (SketchStore store = openOrCreateStore()) {
+      if (store.find(name, Sketch.class).isEmpty()) {
+        new JournalDirectory(store, name).forgetDebts();
+      }
       store.openOrCreate(name, spec);
     }
     return Main.SUCCESS;

@@ -1,7 +1,10 @@
 package io.sketchbook.cli;
 
+import io.sketchbook.CountingBloomFilter;
+import io.sketchbook.ExpiringBloomSpec;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.MembershipFilter;
+import io.sketchbook.ScalableBloomSpec;
 import io.sketchbook.SketchFullException;
 import io.sketchbook.SketchStore;
 import io.sketchbook.cli.input.Chunk;
@@ -15,11 +18,12 @@ import picocli.CommandLine.Mixin;
     name = "dedupe",
     description = {
       "Print each line that no process has given to NAME before.",
-      "Creates NAME if needed, at --fpp 1e-9. If a run is cut short, the next run on the same"
+      "Creates NAME if needed: a filter at --fpp 1e-9 that grows or, with --window, forgets. If a run is cut short, the next run on the same"
           + " input prints what it missed."
     },
     footer = {
       "  tail -f access.log | sketchbook dedupe seen",
+      "  sketchbook dedupe alerts --window 24h --capacity 10M alerts.log",
       "  sketchbook dedupe customers --csv-column email january.csv february.csv"
     })
 final class DedupeCommand extends KeyCommand {
@@ -34,6 +38,12 @@ final class DedupeCommand extends KeyCommand {
     try (SketchStore store = openOrCreateStore()) {
       MembershipFilter filter =
           store.find(name, MembershipFilter.class).orElseGet(() -> create(store));
+      if (filter instanceof CountingBloomFilter) {
+        throw new IllegalArgumentException(
+            "'"
+                + name
+                + "' is a counting filter, which cannot tell who was first; use another name");
+      }
       options.requireMetBy(name, filter.spec());
       try (KeyReader reader = readRecords(input, filter);
           Journal journal = Journal.open(store, filter)) {
@@ -62,6 +72,9 @@ final class DedupeCommand extends KeyCommand {
   }
 
   private MembershipFilter create(SketchStore store) {
-    return store.openOrCreate(name, options.bloom(DEFAULT_FPP));
+    double fpp = options.fppOr(DEFAULT_FPP);
+    return options.window == null
+        ? store.openOrCreate(name, ScalableBloomSpec.of(options.capacity(), fpp))
+        : store.openOrCreate(name, ExpiringBloomSpec.of(options.capacity(), fpp, options.window));
   }
 }

@@ -4,6 +4,7 @@ import io.sketchbook.FilterLoad;
 import io.sketchbook.FilterSpec;
 import io.sketchbook.KeyForm;
 import io.sketchbook.MembershipFilter;
+import io.sketchbook.ScalableBloomFilter;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
 import java.util.Collection;
@@ -32,6 +33,9 @@ final class Facts {
     facts.describe(sketch.spec(), sketch.sizeInBytes());
     if (sketch instanceof MembershipFilter filter) {
       facts.describe(filter.load());
+    }
+    if (sketch instanceof ScalableBloomFilter scalable) {
+      facts.put("stages", scalable.stages());
     }
     facts.put("keyForms", sketch.keyForms().stream().map(Facts::label).toList());
     facts.put("mayHaveLostAdds", sketch.mayHaveLostAdds());

@@ -2,8 +2,9 @@ package io.sketchbook.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.sketchbook.BloomSpec;
+import io.sketchbook.ExpiringBloomSpec;
 import io.sketchbook.FilterSpec;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -25,6 +26,13 @@ final class FilterOptions {
       description = "The rate of false positives, such as 0.01, 1%% or 1e-9.")
   @Nullable Double fpp;
 
+  @Option(
+      names = "--window",
+      paramLabel = "TIME",
+      converter = Quantities.Time.class,
+      description = "Forget a key once it has not come for this long, such as 24h.")
+  @Nullable Duration window;
+
   long capacity() {
     return requireNonNullElse(capacity, DEFAULT_CAPACITY);
   }
@@ -33,14 +41,12 @@ final class FilterOptions {
     return requireNonNullElse(fpp, otherwise);
   }
 
-  BloomSpec bloom(double defaultFpp) {
-    return BloomSpec.of(capacity(), fppOr(defaultFpp));
-  }
-
   /** Refuses an option that a filter which exists does not meet, rather than ignore it. */
   void requireMetBy(String name, FilterSpec<?> spec) {
     requireSame(name, spec, "--capacity", capacity, spec.capacity());
     requireSame(name, spec, "--fpp", fpp, spec.fpp());
+    Duration held = spec instanceof ExpiringBloomSpec expiring ? expiring.window() : null;
+    requireSame(name, spec, "--window", window, held);
   }
 
   private static void requireSame(

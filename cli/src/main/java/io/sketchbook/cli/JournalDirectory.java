@@ -51,6 +51,19 @@ final class JournalDirectory {
     }
   }
 
+  /** Moves the debts of a sketch to the name that it has been given. */
+  void passDebtsTo(JournalDirectory heir) throws IOException {
+    if (Files.isDirectory(root)) {
+      locked(
+          () -> {
+            LongHashSet debts = heir.readDebts();
+            debts.addAll(collectDebts(hash -> true));
+            heir.writeDebts(debts);
+            return Files.deleteIfExists(debtsFile);
+          });
+    }
+  }
+
   /** Runs an action under the lock, which the methods below need. */
   <T> T locked(Action<T> action) throws IOException {
     Files.createDirectories(root);

@@ -46,9 +46,11 @@ public final class Main {
           CreateCommand.class,
           PlanCommand.class,
           AddCommand.class,
+          RemoveCommand.class,
           CheckCommand.class,
           ListCommand.class,
           InfoCommand.class,
+          ReplaceCommand.class,
           DeleteCommand.class);
 
   final Console console;

@@ -1,7 +1,11 @@
 package io.sketchbook.cli;
 
 import io.sketchbook.BloomSpec;
+import io.sketchbook.CountingBloomSpec;
+import io.sketchbook.ExpiringBloomSpec;
+import io.sketchbook.ScalableBloomSpec;
 import io.sketchbook.SketchSpec;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +24,38 @@ enum SketchKind {
           options.size == null
               ? BloomSpec.of(options.filter.capacity(), options.fpp())
               : BloomSpec.ofSize(options.size, options.filter.capacity());
+      return (options.allowOverfill ? spec.allowingOverfill() : spec).withSeed(options.seed);
+    }
+  },
+
+  SCALABLE_BLOOM("--capacity --fpp --growth-factor --max-size --seed") {
+    @Override
+    SketchSpec<?> spec(SpecOptions options) {
+      ScalableBloomSpec spec = ScalableBloomSpec.of(options.filter.capacity(), options.fpp());
+      spec = options.growthFactor == null ? spec : spec.withGrowthFactor(options.growthFactor);
+      spec = options.maxSize == null ? spec : spec.withMaxSize(options.maxSize);
+      return spec.withSeed(options.seed);
+    }
+  },
+
+  COUNTING_BLOOM("--capacity --fpp --allow-overfill --seed") {
+    @Override
+    SketchSpec<?> spec(SpecOptions options) {
+      CountingBloomSpec spec = CountingBloomSpec.of(options.filter.capacity(), options.fpp());
+      return (options.allowOverfill ? spec.allowingOverfill() : spec).withSeed(options.seed);
+    }
+  },
+
+  EXPIRING_BLOOM("--capacity --fpp --window --generations --allow-overfill --seed") {
+    @Override
+    SketchSpec<?> spec(SpecOptions options) {
+      Duration window = options.filter.window;
+      if (window == null) {
+        throw new IllegalArgumentException(this + " needs a window, such as --window 24h");
+      }
+      ExpiringBloomSpec spec =
+          ExpiringBloomSpec.of(options.filter.capacity(), options.fpp(), window);
+      spec = options.generations == null ? spec : spec.withGenerations(options.generations);
       return (options.allowOverfill ? spec.allowingOverfill() : spec).withSeed(options.seed);
     }
   };

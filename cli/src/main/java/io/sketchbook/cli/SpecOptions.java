@@ -33,6 +33,25 @@ final class SpecOptions {
   @Nullable Long size;
 
   @Option(
+      names = "--growth-factor",
+      paramLabel = "N",
+      description = "scalable-bloom: how many times larger each stage is. Default: 2.")
+  @Nullable Integer growthFactor;
+
+  @Option(
+      names = "--max-size",
+      paramLabel = "BYTES",
+      converter = Quantities.Bytes.class,
+      description = "scalable-bloom: a size that the file never exceeds.")
+  @Nullable Long maxSize;
+
+  @Option(
+      names = "--generations",
+      paramLabel = "N",
+      description = "expiring-bloom: forget keys within 1 + 1/N windows. Default: 2.")
+  @Nullable Integer generations;
+
+  @Option(
       names = "--allow-overfill",
       description = "Take new keys however often the filter then errs.")
   boolean allowOverfill;

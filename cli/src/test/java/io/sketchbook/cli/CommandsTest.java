@@ -25,6 +25,47 @@ class CommandsTest extends CliTestBase {
     run("check nobody", "eve\n").failsWith("no sketch named 'nobody'");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          bloom --allow-overfill --seed 7                 | "overfill":true,"seed":7
+          scalable-bloom --growth-factor 4 --max-size 1GB | "growthFactor":4,"maxSize":1000000000
+          counting-bloom --fpp 0.1%                       | "fpp":0.001
+          expiring-bloom --window 1d --generations 4      | "window":"PT24H","generations":4
+          """)
+  void everyKindIsCreatedAsPlanned(String kindAndOptions, String parameters) {
+    assertThat(run("plan " + kindAndOptions + " --json").succeeds()).contains(parameters);
+    run("create " + kindAndOptions + " s").succeeds();
+    run("add s", "a\n").succeeds();
+    assertThat(run("check s", "a\nb\n").succeeds()).isEqualTo("a\n");
+    assertThat(run("info s --json").succeeds()).contains(parameters, "\"estimatedKeys\":1,");
+  }
+
+  @Test
+  void removeUndoesOneAddOnACountingFilterOnly() {
+    run("create counting-bloom c --capacity 1k").succeeds();
+    run("add c", "a\nb\nb\n").succeeds();
+    run("remove c", "a\nb\n").succeeds();
+    assertThat(run("remove c", "a\n"))
+        .isEqualTo(new Result(0, "", "sketchbook: keys skipped as not in 'c': 1\n"));
+    assertThat(run("check c", "a\nb\n").succeeds()).isEqualTo("b\n");
+    run("dedupe c").failsWith("counting filter");
+    run("dedupe s").succeeds();
+    run("remove s").failsWith("create a counting-bloom");
+  }
+
+  @Test
+  void replaceSwapsInTheStagedSketch() {
+    run("dedupe live", "old\n").succeeds();
+    run("dedupe staged --capacity 1k", "new\n").succeeds();
+    run("replace live staged").succeeds();
+    assertThat(run("check live", "old\nnew\n").succeeds()).isEqualTo("new\n");
+    run("replace live staged").failsWith("'staged'");
+    run("replace live live").failsWith("'live'");
+  }
+
   @Test
   void planShowsTheSpecBesideTheClassicalFilter() {
     assertThat(run("plan bloom --capacity 100M --fpp 1%").succeeds())
@@ -110,6 +151,8 @@ class CommandsTest extends CliTestBase {
           create blom s                       | 'blom' is not one of [bloom
           create bloom s --capacity lots      | 'lots' is not a count
           create bloom s --capacity 0         | capacity is 0
+          create bloom s --window 1h          | bloom has no --window
+          create expiring-bloom s             | needs a window
           create bloom s --fpp 2              | fpp is 2
           create bloom s --fpp 1% --size 1MB  | --size or --fpp
           """)

@@ -65,6 +65,30 @@ class DedupeTest extends CliTestBase {
     run("dedupe seen --capacity 1M").failsWith("capacity=5000", "--capacity 1,000,000");
   }
 
+  @Test
+  void theFilterThatItCreatesGrows() {
+    assertThat(run("dedupe seen --capacity 100", urls(0, 30_000)).succeeds())
+        .isEqualTo(urls(0, 30_000));
+    assertThat(run("info seen").succeeds()).contains("scalable-bloom").containsPattern("fpp +1e-9");
+  }
+
+  @Test
+  void withAWindowALineComesAgainOnceItIsForgotten() throws InterruptedException {
+    assertThat(run("dedupe day --window 24h --capacity 1k", "a\na\n").succeeds()).isEqualTo("a\n");
+    assertThat(run("dedupe blink --window 20ms --capacity 1k", "a\n").succeeds()).isEqualTo("a\n");
+    Thread.sleep(50);
+    assertThat(run("dedupe day --window 1d", "a\n").succeeds()).isEmpty();
+    assertThat(run("dedupe blink", "a\n").succeeds()).isEqualTo("a\n");
+    run("dedupe day --window 1h").failsWith("--window 1h");
+  }
+
+  @Test
+  void unprintedLinesFollowTheirSketchToItsNewName() {
+    failToPrint("a\n");
+    run("replace live seen").succeeds();
+    assertThat(run("dedupe live", "a\n").succeeds()).isEqualTo("a\n");
+  }
+
   private void failToPrint(String input) {
     OutputStream full =
         new OutputStream() {

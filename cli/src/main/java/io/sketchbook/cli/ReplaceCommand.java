@@ -1,0 +1,34 @@
+package io.sketchbook.cli;
+
+import io.sketchbook.SketchStore;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "replace",
+    description = {
+      "Put a staged sketch in the place of another, in one step.",
+      "Processes that use either go on with the staged one."
+    },
+    footer = {
+      "  sketchbook create bloom users.new --capacity 200M",
+      "  sketchbook add users.new users.txt",
+      "  sketchbook replace users users.new"
+    })
+final class ReplaceCommand extends Subcommand {
+  @Parameters(index = "0", paramLabel = "NAME", description = "The sketch to replace.")
+  private String name;
+
+  @Parameters(index = "1", paramLabel = "STAGED", description = "A sketch of the same kind.")
+  private String staged;
+
+  @Override
+  public Integer call() throws IOException {
+    try (SketchStore store = openStore()) {
+      store.replace(name, staged);
+      new JournalDirectory(store, staged).passDebtsTo(new JournalDirectory(store, name));
+    }
+    return Main.SUCCESS;
+  }
+}

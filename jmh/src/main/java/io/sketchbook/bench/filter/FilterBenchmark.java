@@ -1,0 +1,154 @@
+package io.sketchbook.bench.filter;
+
+import static io.sketchbook.bench.filter.Filter.BLOCK;
+
+import io.sketchbook.bench.harness.Workspace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.SplittableRandom;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+
+/**
+ * Adds of new keys to a filter between half and three quarters full, and queries of a full one.
+ *
+ * <p>An invocation takes a block of keys, and so lasts long enough to be timed alone. That keeps
+ * the making of keys, and the reloading of a filter that has filled up, out of the time.
+ */
+@OperationsPerInvocation(BLOCK)
+@SuppressWarnings("NullAway.Init") // JMH sets the fields.
+public class FilterBenchmark {
+  /** The form of the keys, and how they are passed. */
+  public enum Calls {
+    LONG,
+    URL,
+    BATCH
+  }
+
+  @Benchmark
+  public int add(NewKeys state) {
+    return switch (state.calls) {
+      case LONG -> state.filter.addEach(state.numbers);
+      case URL -> state.filter.addEach(state.urls);
+      case BATCH -> state.filter.addBatches(state.numbers);
+    };
+  }
+
+  @Benchmark
+  public void present(PresentKeys state) {
+    if (state.query() != BLOCK) {
+      throw new IllegalStateException(state.contender + " lacks a key that its image should hold");
+    }
+  }
+
+  @Benchmark
+  public int absent(AbsentKeys state) {
+    return state.query();
+  }
+
+  /** A filter, and the keys of the next invocation. */
+  @State(Scope.Thread)
+  public abstract static class Workload {
+    @Param("BLOOM")
+    public Contender contender;
+
+    @Param("1000000")
+    public long capacity;
+
+    @Param("LONG")
+    public Calls calls;
+
+    final long[] numbers = new long[BLOCK];
+    final String[] urls = new String[BLOCK];
+    Images images;
+    Filter filter;
+
+    @Setup
+    public void load() throws IOException {
+      images = new Images(contender, capacity);
+      open();
+    }
+
+    @Setup(Level.Invocation)
+    public void makeKeys() throws IOException {
+      beforeBlock();
+      for (int i = 0; i < BLOCK; i++) {
+        if (calls == Calls.URL) {
+          urls[i] = Keys.url(nextIndex());
+        } else {
+          numbers[i] = Keys.number(nextIndex());
+        }
+      }
+    }
+
+    void open() throws IOException {
+      filter = contender.open(images.copyOfFull(), capacity);
+    }
+
+    void beforeBlock() throws IOException {}
+
+    abstract long nextIndex();
+
+    final int query() {
+      return switch (calls) {
+        case LONG -> filter.containsEach(numbers);
+        case URL -> filter.containsEach(urls);
+        case BATCH -> filter.containsBatches(numbers);
+      };
+    }
+  }
+
+  /** Keys that the filter has not seen, and a filter with room for them. */
+  public static class NewKeys extends Workload {
+    private Path directory;
+    private long next;
+
+    @Override
+    void open() throws IOException {
+      directory = images.copyOfHalf();
+      filter = contender.open(directory, capacity);
+      // Untimed adds take the page faults of a new mapping, which a filter in use is long past.
+      next = images.firstNewKey() + images.keysToTouchAllPages();
+      filter.addNumbers(images.firstNewKey(), next, calls == Calls.BATCH);
+    }
+
+    @Override
+    void beforeBlock() throws IOException {
+      if (next + BLOCK > images.lastNewKey()) {
+        filter.close();
+        Workspace.delete(directory);
+        open();
+      }
+    }
+
+    @Override
+    long nextIndex() {
+      return next++;
+    }
+  }
+
+  /** Keys drawn at random from those in the filter. */
+  public static class PresentKeys extends Workload {
+    private final SplittableRandom random = new SplittableRandom(1);
+
+    @Override
+    long nextIndex() {
+      return random.nextLong(calls == Calls.URL ? images.urls() : images.numbers());
+    }
+  }
+
+  /** Keys that are not in the filter, none of them twice. */
+  public static class AbsentKeys extends Workload {
+    private long count;
+
+    @Override
+    long nextIndex() {
+      return images.firstNewKey() + count++;
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package io.sketchbook.bench.harness;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One JMH benchmark with one value for each parameter: one time in the report.
+ *
+ * @param mapping the mapping to use, or null for the JVM's default
+ */
+public record Trial(
+    Class<?> benchmark,
+    String operation,
+    Map<String, String> parameters,
+    @Nullable String mapping,
+    @Nullable Fixture fixture) {
+
+  @Override
+  public String toString() {
+    return benchmark.getSimpleName()
+        + "."
+        + operation
+        + parameters.entrySet().stream().map(parameter -> " " + parameter).collect(joining())
+        + (mapping == null ? "" : " mapping=" + mapping);
+  }
+}

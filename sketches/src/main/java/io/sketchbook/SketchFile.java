@@ -125,6 +125,11 @@ final class SketchFile {
         if ((known & DETACHED) != 0) {
           return false;
         }
+        // A damaged word can carry no announcement.
+        if (!CheckedWord.isIntact(words.getVolatile(STATE_OFFSET))
+            && !directory.holds(name, identity)) {
+          return false;
+        }
         long state = state();
         boolean settled = StateWord.announcement(state) == StateWord.SETTLED;
         if (!settled || StateWord.moves(state) != knownMoves) {

@@ -233,6 +233,16 @@ abstract class SketchContract<S extends Sketch> extends StoreFixture {
   }
 
   @Test
+  void aStoreThatHadADamagedSketchOpenFindsItOnceAnotherHasRebuiltIt() throws IOException {
+    open(store);
+    editHeader(NAME, Header.STATE_OFFSET, state -> 0);
+    try (SketchStore other = SketchStore.open(directory)) {
+      other.delete(NAME);
+      assertThat(writeAll(open(other))).isEqualTo(read(open(store)));
+    }
+  }
+
+  @Test
   void anInterruptedThreadDoesEverythingAndStaysInterrupted() {
     Thread.currentThread().interrupt();
     try {

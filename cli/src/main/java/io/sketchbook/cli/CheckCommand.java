@@ -26,13 +26,12 @@ final class CheckCommand extends KeyCommand {
   @Override
   int run(InputFiles input) throws IOException {
     long printed = 0;
-    boolean[] present = new boolean[Chunk.CAPACITY];
     try (SketchStore store = openStoreReadOnly()) {
       MembershipFilter filter = store.open(name, MembershipFilter.class);
-      try (KeyReader reader = readRecords(input, filter)) {
+      try (KeyReader reader = readRecords(input, filter, unread -> {})) {
         for (Chunk chunk = reader.next(); chunk != null; chunk = reader.next()) {
-          filter.mightContainAll(chunk.keys(), present);
-          printed += chunk.print(present, !absent, console().out());
+          filter.mightContainAll(chunk.keys(), chunk.verdicts());
+          printed += chunk.print(!absent, console().out());
         }
       }
     }

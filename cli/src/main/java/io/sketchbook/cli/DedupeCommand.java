@@ -2,10 +2,8 @@ package io.sketchbook.cli;
 
 import io.sketchbook.CountingBloomFilter;
 import io.sketchbook.ExpiringBloomSpec;
-import io.sketchbook.KeyBatch;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.ScalableBloomSpec;
-import io.sketchbook.SketchFullException;
 import io.sketchbook.SketchStore;
 import io.sketchbook.cli.input.Chunk;
 import io.sketchbook.cli.input.InputFiles;
@@ -31,8 +29,6 @@ final class DedupeCommand extends KeyCommand {
 
   @Mixin private FilterOptions options;
 
-  private final boolean[] verdicts = new boolean[Chunk.CAPACITY];
-
   @Override
   int run(InputFiles input) throws IOException {
     try (SketchStore store = openOrCreateStore()) {
@@ -45,30 +41,16 @@ final class DedupeCommand extends KeyCommand {
                 + "' is a counting filter, which cannot tell who was first; use another name");
       }
       options.requireMetBy(name, filter.spec());
-      try (KeyReader reader = readRecords(input, filter);
-          Journal journal = Journal.open(store, filter)) {
-        for (Chunk chunk = reader.next(); chunk != null; chunk = reader.next()) {
-          claim(chunk.keys(), filter, journal);
-          chunk.print(verdicts, true, console().out());
-          journal.clear();
+      try (Journal journal = Journal.open(store, filter)) {
+        Deduplicator deduplicator = new Deduplicator(filter, journal);
+        try (KeyReader reader = readRecords(input, filter, deduplicator::lookUp)) {
+          for (Chunk chunk = reader.next(); chunk != null; chunk = reader.next()) {
+            deduplicator.printNew(chunk, console().out());
+          }
         }
       }
     }
     return Main.SUCCESS;
-  }
-
-  /** Sets the verdicts of the lines to print. None is ever in the filter but not the journal. */
-  private void claim(KeyBatch keys, MembershipFilter filter, Journal journal) throws IOException {
-    filter.mightContainAll(keys, verdicts);
-    journal.record(keys, verdicts, false);
-    try {
-      filter.addAll(keys, verdicts);
-    } catch (SketchFullException e) {
-      journal.clear();
-      throw e;
-    }
-    journal.record(keys, verdicts, true);
-    journal.takeOwed(keys, verdicts);
   }
 
   private MembershipFilter create(SketchStore store) {

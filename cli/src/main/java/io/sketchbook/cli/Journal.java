@@ -49,13 +49,13 @@ final class Journal implements Closeable {
   }
 
   /**
-   * Makes the journal hold the keys with this verdict. Where those are some of what it holds, a
+   * Makes the journal hold the keys whose verdict is true. Where those are some of what it holds, a
    * write that is cut short loses none of them, since each only moves towards the start.
    */
-  void record(KeyBatch keys, boolean[] verdicts, boolean wanted) throws IOException {
+  void record(KeyBatch keys, boolean[] verdicts) throws IOException {
     hashes.clear();
     for (int i = 0; i < keys.size(); i++) {
-      if (verdicts[i] == wanted) {
+      if (verdicts[i]) {
         hashes.putLong(keys.hash(i));
       }
     }

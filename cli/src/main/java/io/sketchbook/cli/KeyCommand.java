@@ -3,6 +3,7 @@ package io.sketchbook.cli;
 import io.sketchbook.KeyForm;
 import io.sketchbook.SetSketch;
 import io.sketchbook.Sketch;
+import io.sketchbook.cli.input.Chunk;
 import io.sketchbook.cli.input.InputFiles;
 import io.sketchbook.cli.input.KeyReader;
 import io.sketchbook.cli.input.RecordFormat;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -63,11 +65,12 @@ abstract class KeyCommand extends Subcommand {
   abstract int run(InputFiles input) throws IOException;
 
   final KeyReader readKeys(InputFiles input, SetSketch sketch) {
-    return new KeyReader(input, formFor(sketch), /* keepsText= */ false, sketch::newBatch);
+    return new KeyReader(
+        input, formFor(sketch), /* keepsText= */ false, sketch::newBatch, chunk -> {});
   }
 
-  final KeyReader readRecords(InputFiles input, SetSketch sketch) {
-    return new KeyReader(input, formFor(sketch), /* keepsText= */ true, sketch::newBatch);
+  final KeyReader readRecords(InputFiles input, SetSketch sketch, Consumer<Chunk> prepare) {
+    return new KeyReader(input, formFor(sketch), /* keepsText= */ true, sketch::newBatch, prepare);
   }
 
   /** The text 42 is not the long 42, so keys of the wrong form would all seem absent. */

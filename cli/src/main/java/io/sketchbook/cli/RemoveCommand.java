@@ -20,7 +20,6 @@ final class RemoveCommand extends KeyCommand {
   @Override
   int run(InputFiles input) throws IOException {
     long absent = 0;
-    boolean[] removed = new boolean[Chunk.CAPACITY];
     try (SketchStore store = openStore()) {
       if (!(store.open(name, Sketch.class) instanceof CountingBloomFilter filter)) {
         throw new IllegalArgumentException(
@@ -28,7 +27,7 @@ final class RemoveCommand extends KeyCommand {
       }
       try (KeyReader reader = readKeys(input, filter)) {
         for (Chunk chunk = reader.next(); chunk != null; chunk = reader.next()) {
-          absent += chunk.keys().size() - filter.removeAll(chunk.keys(), removed);
+          absent += chunk.keys().size() - filter.removeAll(chunk.keys(), chunk.verdicts());
         }
       }
     }

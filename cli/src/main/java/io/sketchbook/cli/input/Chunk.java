@@ -14,17 +14,29 @@ public final class Chunk {
   private static final int TEXT_BYTES = 1 << 19;
 
   private final KeyBatch keys;
+  private final KeyForm form;
+  private final boolean[] verdicts = new boolean[CAPACITY];
 
   // The CSV header, if this is the first chunk, and then the records, each with a newline.
   private byte[] text = new byte[TEXT_BYTES];
   private final int[] starts = new int[CAPACITY + 1];
 
-  Chunk(KeyBatch keys) {
+  Chunk(KeyBatch keys, KeyForm form) {
     this.keys = keys;
+    this.form = form;
   }
 
   public KeyBatch keys() {
     return keys;
+  }
+
+  public KeyForm form() {
+    return form;
+  }
+
+  /** Returns room for what a sketch says of each key. */
+  public boolean[] verdicts() {
+    return verdicts;
   }
 
   /**
@@ -32,7 +44,7 @@ public final class Chunk {
    *
    * @return how many they are
    */
-  public int print(boolean[] verdicts, boolean wanted, OutputStream out) throws IOException {
+  public int print(boolean wanted, OutputStream out) throws IOException {
     int end = starts[0];
     int printed = 0;
     for (int i = 0; i < keys.size(); i++) {
@@ -53,7 +65,7 @@ public final class Chunk {
     starts[0] = copyLine(header, 0, length);
   }
 
-  void append(long hash, KeyForm form, byte[] record, int offset, int length) {
+  void append(long hash, byte[] record, int offset, int length) {
     starts[keys.size() + 1] = copyLine(record, offset, length);
     keys.addHash(hash, form);
   }

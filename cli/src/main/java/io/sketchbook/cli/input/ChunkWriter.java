@@ -15,28 +15,26 @@ final class ChunkWriter {
     Chunk swap(Chunk filled) throws InterruptedIOException;
   }
 
-  private final KeyForm form;
   private final boolean keepsText;
   private final Exchange exchange;
   private final DecimalKey decimal = new DecimalKey();
   private Chunk chunk;
   private @Nullable List<String> columns;
 
-  ChunkWriter(KeyForm form, boolean keepsText, Chunk first, Exchange exchange) {
-    this.form = form;
+  ChunkWriter(boolean keepsText, Chunk first, Exchange exchange) {
     this.keepsText = keepsText;
     this.exchange = exchange;
     chunk = first;
   }
 
   long hash(byte[] key, int offset, int length) {
-    return form == KeyForm.LONG
+    return chunk.form() == KeyForm.LONG
         ? KeyHash.of(decimal.parse(key, offset, length))
         : KeyHash.of(key, offset, length);
   }
 
   void append(long hash, byte[] record, int offset, int length) throws InterruptedIOException {
-    chunk.append(hash, form, record, offset, keepsText ? length : 0);
+    chunk.append(hash, record, offset, keepsText ? length : 0);
     if (chunk.isFull()) {
       flush();
     }

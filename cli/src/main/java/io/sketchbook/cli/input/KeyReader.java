@@ -9,6 +9,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.agrona.LangUtil;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +19,12 @@ import org.jspecify.annotations.Nullable;
  * chunks go round between the two, so memory does not grow with the input.
  */
 public final class KeyReader implements AutoCloseable {
-  private static final int SPARE_CHUNKS = 3;
+  private static final int CHUNKS = 4;
 
   private final BlockingQueue<Chunk> spare = new LinkedBlockingQueue<>();
   // An empty element marks the end.
   private final BlockingQueue<Optional<Chunk>> filled = new LinkedBlockingQueue<>();
+  private final Consumer<Chunk> prepare;
   private final FutureTask<Boolean> reading;
   private @Nullable Chunk lent;
 
@@ -30,14 +32,19 @@ public final class KeyReader implements AutoCloseable {
    * Starts to read.
    *
    * @param keepsText whether the caller will print records
+   * @param prepare work on each chunk that the reading thread takes over from the caller
    */
   public KeyReader(
-      InputFiles input, KeyForm form, boolean keepsText, IntFunction<KeyBatch> newBatch) {
-    for (int i = 0; i < SPARE_CHUNKS; i++) {
-      spare.add(new Chunk(newBatch.apply(Chunk.CAPACITY)));
+      InputFiles input,
+      KeyForm form,
+      boolean keepsText,
+      IntFunction<KeyBatch> newBatch,
+      Consumer<Chunk> prepare) {
+    this.prepare = prepare;
+    for (int i = 0; i < CHUNKS; i++) {
+      spare.add(new Chunk(newBatch.apply(Chunk.CAPACITY), form));
     }
-    Chunk first = new Chunk(newBatch.apply(Chunk.CAPACITY));
-    ChunkWriter chunks = new ChunkWriter(form, keepsText, first, this::swap);
+    ChunkWriter chunks = new ChunkWriter(keepsText, spare.remove(), this::swap);
     reading =
         new FutureTask<>(() -> read(input, chunks)) {
           @Override
@@ -88,6 +95,7 @@ public final class KeyReader implements AutoCloseable {
   }
 
   private Chunk swap(Chunk full) throws InterruptedIOException {
+    prepare.accept(full);
     filled.add(Optional.of(full));
     try {
       return spare.take();

@@ -105,7 +105,7 @@ class InputTest extends CliTestBase {
   @Test
   void csvRecordsArePrintedAsWrittenUnderOneHeader() throws IOException {
     Path first =
-        file("1.csv", "note,이름\r\n\"x,\n\ny\",ann\r\n\r\n,\r\n5\" disk,\"ann\"\r\nz,홍\r\n");
+        file("1.csv", "note,이름\r\n\"x,\n\ny\",ann\r\n\r\n \n,\r\n5\" disk,\"ann\"\r\nz,홍\r\n");
     Path second = file("2.csv", "\"note\",이름\nagain,홍\nnew,\"b\"\"ob\"");
     assertThat(run("dedupe s --csv-column 이름 " + first + " " + second).succeeds())
         .isEqualTo("note,이름\n\"x,\n\ny\",ann\nz,홍\nnew,\"b\"\"ob\"\n");

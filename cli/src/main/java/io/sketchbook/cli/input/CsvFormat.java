@@ -61,7 +61,7 @@ final class CsvFormat extends RecordFormat {
 
   /** Spreadsheets save an empty row as delimiters alone. */
   private static boolean isBlank(CSVRecord record) {
-    return record.stream().allMatch(String::isEmpty);
+    return record.stream().allMatch(String::isBlank);
   }
 
   private static String decode(String field) {

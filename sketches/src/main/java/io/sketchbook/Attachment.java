@@ -38,8 +38,9 @@ final class Attachment {
 
   private static Attachment attach(SketchFile file, InstantSource clock) throws IOException {
     try {
-      Cells cells = SketchSpec.of(file.layout).attach(file, clock);
-      return new Attachment(cells, file.writable ? new WriterLease(file) : null);
+      Cells cells = Cells.of(file, clock);
+      return new Attachment(
+          cells, file.writable && cells.takesUpdates() ? new WriterLease(file) : null);
     } catch (IOException | RuntimeException e) {
       file.unmap(false);
       throw e;

@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
  * the one asked for least recently is let go; a handle that still uses it attaches again.
  */
 final class Attachments {
+  interface Reader<T> {
+    T read(Cells cells) throws IOException;
+  }
+
   private final StoreDirectory directory;
   private final int limit;
   private final InstantSource clock;
@@ -49,6 +53,24 @@ final class Attachments {
     if (attachment.release()) {
       byName.remove(attachment.cells.file.name, attachment);
     }
+  }
+
+  /** Reads a sketch through a mapping of its own, which takes no lease and no place in here. */
+  <T> T peek(String name, Reader<T> reader) throws IOException {
+    requireOpen();
+    Attachment attachment = Attachment.open(directory, name, false, clock);
+    if (attachment == null) {
+      throw directory.missing(name);
+    }
+    try {
+      return reader.read(attachment.cells);
+    } finally {
+      attachment.end(false);
+    }
+  }
+
+  Cells cellsOf(SketchFile file) {
+    return Cells.of(file, clock);
   }
 
   /** Finds what a handle goes on with, once its file is no longer current. */

@@ -9,7 +9,7 @@ final class BloomCells extends FilterCells {
   private final BitTable table;
 
   BloomCells(SketchFile file, BloomLayout layout) {
-    super(file, layout);
+    super(file, new BloomSpec(layout));
     stage = Stage.at(file.words, Header.LENGTH, layout.stage(), layout.seed(), 0);
     table = stage.table();
   }

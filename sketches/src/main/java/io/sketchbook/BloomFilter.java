@@ -1,7 +1,5 @@
 package io.sketchbook;
 
-import io.sketchbook.format.BloomLayout;
-
 /** A Bloom filter of fixed size. At 1% it takes 10.4 bits and one cache line for each key. */
 public final class BloomFilter extends MembershipFilter {
   BloomFilter(Attachments attachments, Attachment attachment) {
@@ -10,7 +8,7 @@ public final class BloomFilter extends MembershipFilter {
 
   @Override
   public BloomSpec spec() {
-    return new BloomSpec((BloomLayout) current().file.layout);
+    return (BloomSpec) current().spec;
   }
 
   /**

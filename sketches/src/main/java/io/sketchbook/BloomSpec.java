@@ -9,7 +9,6 @@ import io.sketchbook.format.Header;
 import io.sketchbook.format.Layout;
 import io.sketchbook.format.Require;
 import io.sketchbook.format.StageLayout;
-import java.time.InstantSource;
 
 /** The parameters of a {@link BloomFilter}. */
 public final class BloomSpec extends FilterSpec<BloomFilter> {
@@ -84,8 +83,8 @@ public final class BloomSpec extends FilterSpec<BloomFilter> {
   }
 
   @Override
-  Cells attach(SketchFile file, InstantSource clock) {
-    return new BloomCells(file, layout);
+  boolean mergesIdempotently() {
+    return true;
   }
 
   @Override

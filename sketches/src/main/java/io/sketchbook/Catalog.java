@@ -8,6 +8,7 @@ import io.sketchbook.format.Kind;
 import io.sketchbook.format.SketchFormatException;
 import io.sketchbook.format.StateWord;
 import io.sketchbook.offheap.Drafts;
+import io.sketchbook.offheap.LockFile;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
@@ -23,6 +24,10 @@ import java.nio.file.Path;
  * false announcement, which the next writer withdraws: see {@link SketchFile#refresh}.
  */
 final class Catalog {
+  interface Filler {
+    void fill(WordFile draft) throws IOException;
+  }
+
   private final StoreDirectory directory;
 
   Catalog(StoreDirectory directory) {
@@ -31,21 +36,28 @@ final class Catalog {
 
   /** Creates a sketch unless the name is taken. Of several creators, one builds and others wait. */
   void create(String name, SketchSpec<?> spec) throws IOException {
+    put(name, () -> !directory.has(name), spec::format);
+  }
+
+  /**
+   * Builds a file out of sight and gives it a name, in the place of any sketch that has it. Does so
+   * only if the condition holds both before and at that moment, and says whether it did.
+   */
+  boolean put(String name, LockFile.Section<Boolean> condition, Filler filler) throws IOException {
     Path target = directory.pathOf(name);
-    directory
+    return directory
         .drafts()
         .build(
             StoreDirectory.draftLock(name),
             draft -> {
-              if (Files.exists(target)) {
+              if (!condition.run()) {
                 return false;
               }
-              spec.format(draft);
+              filler.fill(draft);
               draft.sync();
               return directory
                   .locks()
-                  .underLock(
-                      NAMES_LOCK, () -> !Files.exists(target) && publish(draft.path(), target));
+                  .underLock(NAMES_LOCK, () -> condition.run() && install(draft.path(), target));
             });
   }
 
@@ -98,7 +110,9 @@ final class Catalog {
     if (Files.exists(target)) {
       announce(target, StateWord.REPLACING);
     }
-    return publish(file, target);
+    StoreDirectory.createDurably(target.resolveSibling(".").normalize());
+    Drafts.publish(file, target);
+    return true;
   }
 
   private static void requireSameKind(Path replacement, Path target) throws IOException {
@@ -123,12 +137,6 @@ final class Catalog {
     try (WordFile file = WordFile.open(path, false)) {
       return SketchFile.readLayout(file).kind();
     }
-  }
-
-  private static boolean publish(Path file, Path target) throws IOException {
-    StoreDirectory.createDurably(target.resolveSibling(".").normalize());
-    Drafts.publish(file, target);
-    return true;
   }
 
   /** Leaves a damaged file alone: its handles fail anyway, and it must stay possible to delete. */

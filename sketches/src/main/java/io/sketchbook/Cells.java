@@ -1,14 +1,47 @@
 package io.sketchbook;
 
+import io.sketchbook.format.BloomLayout;
+import io.sketchbook.format.CountMinLayout;
+import io.sketchbook.format.CountingLayout;
+import io.sketchbook.format.ExpiringLayout;
+import io.sketchbook.format.HyperLogLogLayout;
+import io.sketchbook.format.Layout;
+import io.sketchbook.format.RingLayout;
+import io.sketchbook.format.ScalableLayout;
+import io.sketchbook.format.StateWord;
+import io.sketchbook.format.TopKLayout;
+import java.time.InstantSource;
+
 /**
  * The algorithm of one kind of sketch, over one mapped file. Cells see only hashes, and know
  * nothing of closing or replacement: that is the business of {@link Sketch}.
  */
 abstract class Cells {
   final SketchFile file;
+  final SketchSpec<?> spec;
 
-  Cells(SketchFile file) {
+  Cells(SketchFile file, SketchSpec<?> spec) {
     this.file = file;
+    this.spec = spec;
+  }
+
+  static Cells of(SketchFile file, InstantSource clock) {
+    Layout layout = file.layout;
+    return switch (layout.kind()) {
+      case BLOOM -> new BloomCells(file, (BloomLayout) layout);
+      case SCALABLE_BLOOM -> new ScalableCells(file, (ScalableLayout) layout);
+      case COUNTING_BLOOM -> new CountingCells(file, (CountingLayout) layout);
+      case EXPIRING_BLOOM -> new ExpiringCells(file, (ExpiringLayout) layout, clock);
+      case HYPER_LOG_LOG -> new HyperLogLogCells(file, (HyperLogLogLayout) layout);
+      case COUNT_MIN -> new CountMinCells(file, (CountMinLayout) layout);
+      case TOP_K -> new TopKCells(file, (TopKLayout) layout);
+      case RING -> new RingCells(file, (RingLayout) layout);
+    };
+  }
+
+  /** Says false for cells that never change, whose file needs no writer's lease and no sync. */
+  boolean takesUpdates() {
+    return true;
   }
 
   long byteSize() {
@@ -19,5 +52,18 @@ abstract class Cells {
   Runnable planMerge(Cells source) {
     throw Mergeability.require(this, source)
         .refusal("a " + file.layout.kind().label() + " cannot be merged");
+  }
+
+  /** Takes in the source, with its forms of key and its doubt about lost adds. Returns this. */
+  final Cells merge(Cells source) {
+    Runnable merge = planMerge(source);
+    int forms = (int) source.file.state() & StateWord.KEY_FORMS;
+    file.raise(forms | (WriterLease.mayHaveLostAdds(source.file) ? StateWord.LOST_ADDS : 0));
+    merge.run();
+    return this;
+  }
+
+  final IllegalArgumentException notA(Class<?> type) {
+    return new IllegalArgumentException(file + " is " + spec + ", not a " + type.getSimpleName());
   }
 }

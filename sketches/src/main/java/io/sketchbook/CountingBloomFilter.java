@@ -1,6 +1,5 @@
 package io.sketchbook;
 
-import io.sketchbook.format.CountingLayout;
 import io.sketchbook.format.KeyHash;
 import java.nio.ByteBuffer;
 import net.openhft.chronicle.bytes.BytesStore;
@@ -21,7 +20,7 @@ public final class CountingBloomFilter extends MembershipFilter {
 
   @Override
   public CountingBloomSpec spec() {
-    return new CountingBloomSpec((CountingLayout) current().file.layout);
+    return (CountingBloomSpec) current().spec;
   }
 
   /** Removes the UTF-8 of a string. */

@@ -3,7 +3,6 @@ package io.sketchbook;
 import io.sketchbook.format.CountingLayout;
 import io.sketchbook.format.FilterTerms;
 import io.sketchbook.format.Geometry;
-import java.time.InstantSource;
 
 /** The parameters of a {@link CountingBloomFilter}. */
 public final class CountingBloomSpec extends FilterSpec<CountingBloomFilter> {
@@ -43,11 +42,6 @@ public final class CountingBloomSpec extends FilterSpec<CountingBloomFilter> {
   @Override
   CountingLayout layout() {
     return layout;
-  }
-
-  @Override
-  Cells attach(SketchFile file, InstantSource clock) {
-    return new CountingCells(file, layout);
   }
 
   @Override

@@ -9,7 +9,7 @@ final class CountingCells extends FilterCells {
   private final CounterTable table;
 
   CountingCells(SketchFile file, CountingLayout layout) {
-    super(file, layout);
+    super(file, new CountingBloomSpec(layout));
     long salt = Remix.salt(layout.seed(), Remix.FILTER_LINES, 0);
     table = new CounterTable(file.words, Header.LENGTH, layout.geometry(), salt);
   }
@@ -21,7 +21,7 @@ final class CountingCells extends FilterCells {
 
   @Override
   boolean insert(long hash) {
-    table.prefetch(hash);
+    table.prefetcher.allParts(hash);
     boolean fresh = table.add(hash);
     if (fresh) {
       noteNewKeys(table, 1, hash);
@@ -32,7 +32,7 @@ final class CountingCells extends FilterCells {
   @Override
   int insertAll(KeyBatch batch, int from, int to, boolean[] results) {
     long[] hashes = batch.hashes;
-    table.prefetch(hashes, from, to);
+    table.prefetcher.allParts(hashes, from, to);
     int fresh = 0;
     for (int i = from; i < to; i++) {
       results[i] = table.add(hashes[i]);
@@ -50,7 +50,7 @@ final class CountingCells extends FilterCells {
     int removed = 0;
     for (int from = 0; from < batch.size(); from += KeyBatch.CHUNK) {
       int to = batch.chunkEnd(from);
-      table.prefetch(batch.hashes, from, to);
+      table.prefetcher.allParts(batch.hashes, from, to);
       for (int i = from; i < to; i++) {
         results[i] = table.remove(batch.hashes[i]);
         removed += results[i] ? 1 : 0;

@@ -1,7 +1,5 @@
 package io.sketchbook;
 
-import io.sketchbook.format.ExpiringLayout;
-
 /**
  * A Bloom filter that holds a key for at least a window after its last add, and then forgets it. An
  * add that returns false renews the key too. The file's size is fixed, and no daemon is needed.
@@ -16,7 +14,7 @@ public final class ExpiringBloomFilter extends MembershipFilter {
 
   @Override
   public ExpiringBloomSpec spec() {
-    return new ExpiringBloomSpec((ExpiringLayout) current().file.layout);
+    return (ExpiringBloomSpec) current().spec;
   }
 
   @Override

@@ -4,7 +4,6 @@ import io.sketchbook.format.ExpiringLayout;
 import io.sketchbook.format.FilterTerms;
 import io.sketchbook.format.Geometry;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
@@ -90,11 +89,6 @@ public final class ExpiringBloomSpec extends FilterSpec<ExpiringBloomFilter> {
   @Override
   ExpiringLayout layout() {
     return layout;
-  }
-
-  @Override
-  Cells attach(SketchFile file, InstantSource clock) {
-    return new ExpiringCells(file, layout, clock);
   }
 
   @Override

@@ -30,7 +30,7 @@ final class ExpiringCells extends FilterCells {
       };
 
   ExpiringCells(SketchFile file, ExpiringLayout layout, InstantSource clock) {
-    super(file, layout);
+    super(file, new ExpiringBloomSpec(layout));
     generations = new Generations(file, layout, clock);
     claims = new Claims(file.words, ExpiringLayout.CLAIMS_OFFSET);
   }
@@ -69,9 +69,9 @@ final class ExpiringCells extends FilterCells {
     long[] hashes = batch.hashes;
     long word = generations.advance();
     BitTable current = generations.table(word, 0);
-    current.prefetch(hashes, from, to);
+    current.prefetcher.allParts(hashes, from, to);
     for (int age = 1; age < generations.live(word, 0); age++) {
-      generations.table(word, age).prefetchFirstLines(hashes, from, to);
+      generations.table(word, age).prefetcher.firstPart(hashes, from, to);
     }
     int fresh = 0;
     int renewed = 0;

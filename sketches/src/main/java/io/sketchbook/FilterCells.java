@@ -1,6 +1,5 @@
 package io.sketchbook;
 
-import io.sketchbook.format.FilterLayout;
 import io.sketchbook.format.FilterTerms;
 import io.sketchbook.format.StateWord;
 
@@ -14,9 +13,9 @@ import io.sketchbook.format.StateWord;
 abstract class FilterCells extends SetCells {
   final FilterTerms terms;
 
-  FilterCells(SketchFile file, FilterLayout layout) {
-    super(file);
-    terms = layout.terms();
+  FilterCells(SketchFile file, FilterSpec<?> spec) {
+    super(file, spec);
+    terms = spec.layout().terms();
   }
 
   abstract boolean contains(long hash);

@@ -1,16 +1,17 @@
 package io.sketchbook;
 
 import static io.sketchbook.format.StateWord.BYTE_KEYS;
-import static io.sketchbook.format.StateWord.HASHED_KEYS;
 import static io.sketchbook.format.StateWord.LONG_KEYS;
 
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.Require;
+import io.sketchbook.format.Utf8;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
 import org.agrona.collections.LongHashSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keys, hashed once, for any number of sketches. A batch is faster than single calls because its
@@ -31,23 +32,31 @@ public final class KeyBatch {
   final LongHashSet distinct = new LongHashSet();
 
   private final Sieve sieve = new Sieve(candidates);
+  private final @Nullable KeptKeys kept;
   private int size;
   private int keyForms;
 
   KeyBatch(int capacity) {
+    this(capacity, 0);
+  }
+
+  /** Keeps the bytes of the keys too, unless their maximum length is 0. */
+  KeyBatch(int capacity, int maxKeyBytes) {
     Require.inRange("the capacity of a batch", capacity, 1, MAX_CAPACITY);
     hashes = new long[capacity];
     verdicts = new boolean[capacity];
+    kept = maxKeyBytes == 0 ? null : new KeptKeys(capacity, maxKeyBytes);
   }
 
   /** Appends the UTF-8 of a string. */
   public void add(String key) {
-    append(KeyHash.of(key), BYTE_KEYS);
+    ByteBuffer utf8 = Utf8.encode(key);
+    add(utf8.array(), utf8.arrayOffset(), utf8.limit());
   }
 
   /** Appends the 8 little-endian bytes of a number. */
   public void add(long key) {
-    append(KeyHash.of(key), LONG_KEYS);
+    append(KeyHash.of(key), LONG_KEYS, null, key, Long.BYTES);
   }
 
   /** Appends a whole array. */
@@ -57,12 +66,12 @@ public final class KeyBatch {
 
   /** Appends a slice of an array. */
   public void add(byte[] key, int offset, int length) {
-    append(KeyHash.of(key, offset, length), BYTE_KEYS);
+    append(KeyHash.of(key, offset, length), BYTE_KEYS, key, offset, length);
   }
 
   /** Appends the bytes from the position to the limit. */
   public void add(ByteBuffer key) {
-    append(KeyHash.of(key), BYTE_KEYS);
+    append(KeyHash.of(key), BYTE_KEYS, key, key.position(), key.remaining());
   }
 
   /** Appends a whole buffer. */
@@ -72,7 +81,7 @@ public final class KeyBatch {
 
   /** Appends a slice of a buffer. */
   public void add(DirectBuffer key, int offset, int length) {
-    append(KeyHash.of(key, offset, length), BYTE_KEYS);
+    append(KeyHash.of(key, offset, length), BYTE_KEYS, key, offset, length);
   }
 
   /** Appends the bytes from the read position to the read limit. */
@@ -82,17 +91,20 @@ public final class KeyBatch {
 
   /** Appends a slice of a store. */
   public void add(BytesStore<?, ?> key, long offset, long length) {
-    append(KeyHash.of(key, offset, length), BYTE_KEYS);
+    append(KeyHash.of(key, offset, length), BYTE_KEYS, key, offset, length);
   }
 
   /** Appends a key that {@link KeyHash} has hashed. */
   public void addHash(long hash) {
-    append(hash, HASHED_KEYS);
+    addHash(hash, KeyForm.HASH);
   }
 
   /** Appends a hashed key whose form is known, so that {@link Sketch#keyForms} can tell it. */
   public void addHash(long hash, KeyForm form) {
-    append(hash, form.flag);
+    if (kept != null) {
+      throw new UnsupportedOperationException("a top-k's batch needs keys, not their hashes");
+    }
+    append(hash, form.flag, null, 0, 0);
   }
 
   /** Returns the hash of the key at this index. */
@@ -130,6 +142,14 @@ public final class KeyBatch {
     return keyForms;
   }
 
+  KeptKeys keptKeys() {
+    if (kept == null) {
+      throw new IllegalArgumentException(
+          "a top-k needs the bytes of keys; use a batch from its newBatch");
+    }
+    return kept;
+  }
+
   int chunkEnd(int from) {
     return Math.min(from + CHUNK, size);
   }
@@ -155,9 +175,12 @@ public final class KeyBatch {
     }
   }
 
-  private void append(long hash, int form) {
+  private void append(long hash, int form, @Nullable Object key, long offset, long length) {
     if (isFull()) {
       throw new IllegalStateException("the batch is full at " + size + " keys; use and clear it");
+    }
+    if (kept != null) {
+      kept.put(size, key, offset, length);
     }
     hashes[size++] = hash;
     keyForms |= form;

@@ -15,8 +15,8 @@ final class Mergeability {
 
   /** Requires the same kind and the same values of the named parameters. */
   static Mergeability require(Cells target, Cells source, String... parameters) {
-    SketchSpec<?> ours = SketchSpec.of(target.file.layout);
-    SketchSpec<?> theirs = SketchSpec.of(source.file.layout);
+    SketchSpec<?> ours = target.spec;
+    SketchSpec<?> theirs = source.spec;
     Mergeability check = new Mergeability(target.file, source.file);
     check.same("kind", ours.kind(), theirs.kind());
     Map<String, Object> ourValues = ours.parameters();

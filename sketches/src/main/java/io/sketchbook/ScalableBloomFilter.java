@@ -1,7 +1,5 @@
 package io.sketchbook;
 
-import io.sketchbook.format.ScalableLayout;
-
 /**
  * A Bloom filter that grows inside its file, and keeps its rate however many keys come.
  *
@@ -15,7 +13,7 @@ public final class ScalableBloomFilter extends MembershipFilter {
 
   @Override
   public ScalableBloomSpec spec() {
-    return new ScalableBloomSpec((ScalableLayout) current().file.layout);
+    return (ScalableBloomSpec) current().spec;
   }
 
   /** Returns the number of stages, which is one until the filter first grows. */

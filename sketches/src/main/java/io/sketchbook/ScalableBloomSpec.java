@@ -2,7 +2,6 @@ package io.sketchbook;
 
 import io.sketchbook.format.FilterTerms;
 import io.sketchbook.format.ScalableLayout;
-import java.time.InstantSource;
 import java.util.Map;
 import java.util.OptionalLong;
 
@@ -70,11 +69,6 @@ public final class ScalableBloomSpec extends FilterSpec<ScalableBloomFilter> {
   @Override
   ScalableLayout layout() {
     return layout;
-  }
-
-  @Override
-  Cells attach(SketchFile file, InstantSource clock) {
-    return new ScalableCells(file, layout);
   }
 
   @Override

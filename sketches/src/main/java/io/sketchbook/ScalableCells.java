@@ -17,7 +17,7 @@ final class ScalableCells extends FilterCells {
   private final Stages stages;
 
   ScalableCells(SketchFile file, ScalableLayout layout) {
-    super(file, layout);
+    super(file, new ScalableBloomSpec(layout));
     stages = new Stages(file, layout);
     stages.catchUp();
     file.onGrowth(stages::catchUp);

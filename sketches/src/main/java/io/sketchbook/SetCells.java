@@ -2,8 +2,8 @@ package io.sketchbook;
 
 /** The cells of a {@link SetSketch}. */
 abstract class SetCells extends Cells {
-  SetCells(SketchFile file) {
-    super(file);
+  SetCells(SketchFile file, SketchSpec<?> spec) {
+    super(file, spec);
   }
 
   abstract boolean add(long hash);

@@ -99,17 +99,24 @@ public abstract class Sketch implements AutoCloseable {
     return updated.file.isQuiet() || catchUp(updated).file.identity == updated.file.identity;
   }
 
+  /** Returns the present cells, if this handle may change them. */
+  final Cells forChange() {
+    Cells seen = current();
+    seen.file.directory.requireWritable();
+    return seen;
+  }
+
   final void mergeFrom(Sketch other) {
-    Cells source = other.current();
-    int forms = (int) source.file.state() & StateWord.KEY_FORMS;
-    int inherited = forms | (other.mayHaveLostAdds() ? StateWord.LOST_ADDS : 0);
+    mergeFrom(other.current());
+  }
+
+  /** Returns the cells that took the source in. */
+  final Cells mergeFrom(Cells source) {
     Cells target;
     do {
-      target = prepare(0);
-      Runnable merge = target.planMerge(source);
-      target.file.raise(inherited);
-      merge.run();
+      target = forChange().merge(source);
     } while (!landed(target));
+    return target;
   }
 
   private Cells open() {
@@ -121,8 +128,7 @@ public abstract class Sketch implements AutoCloseable {
   }
 
   private Cells prepare(int flags) {
-    Cells seen = current();
-    seen.file.directory.requireWritable();
+    Cells seen = forChange();
     seen.file.raise(flags);
     return seen;
   }

@@ -21,11 +21,7 @@ final class SketchNames {
   private SketchNames() {}
 
   static String toPath(String name) {
-    byte[] utf8 = name.getBytes(UTF_8);
-    Require.inRange("the length of a name in UTF-8 bytes", utf8.length, 1, MAX_BYTES);
-    if (!new String(utf8, UTF_8).equals(name)) {
-      throw new IllegalArgumentException("the name '" + name + "' has an unpaired surrogate");
-    }
+    byte[] utf8 = Require.utf8("a name", name, MAX_BYTES);
     StringBuilder path = new StringBuilder();
     for (byte b : utf8) {
       if (isPlain(b) || (b == '.' && !path.isEmpty())) {

@@ -2,16 +2,11 @@ package io.sketchbook;
 
 import static java.util.stream.Collectors.joining;
 
-import io.sketchbook.format.BloomLayout;
-import io.sketchbook.format.CountingLayout;
-import io.sketchbook.format.ExpiringLayout;
 import io.sketchbook.format.Header;
 import io.sketchbook.format.Layout;
-import io.sketchbook.format.ScalableLayout;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.io.Serializable;
-import java.time.InstantSource;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -27,15 +22,6 @@ public abstract class SketchSpec<S extends Sketch> implements Serializable {
   private static final long serialVersionUID = 1L;
 
   SketchSpec() {}
-
-  static SketchSpec<?> of(Layout layout) {
-    return switch (layout.kind()) {
-      case BLOOM -> new BloomSpec((BloomLayout) layout);
-      case SCALABLE_BLOOM -> new ScalableBloomSpec((ScalableLayout) layout);
-      case COUNTING_BLOOM -> new CountingBloomSpec((CountingLayout) layout);
-      case EXPIRING_BLOOM -> new ExpiringBloomSpec((ExpiringLayout) layout);
-    };
-  }
 
   /** Returns the kind as the command line spells it, such as {@code bloom}. */
   public final String kind() {
@@ -83,9 +69,17 @@ public abstract class SketchSpec<S extends Sketch> implements Serializable {
 
   abstract void describe(Map<String, Object> parameters);
 
-  abstract Cells attach(SketchFile file, InstantSource clock);
-
   abstract S newHandle(Attachments attachments, Attachment attachment);
+
+  /** Returns the spec of a new sketch into which this one and the other could be merged. */
+  SketchSpec<?> mergedWith(SketchSpec<?> other) {
+    return this;
+  }
+
+  /** Says whether merging a source twice gives what merging it once does. */
+  boolean mergesIdempotently() {
+    return false;
+  }
 
   /** Turns an empty file into an empty sketch. */
   void format(WordFile file) throws IOException {

@@ -2,11 +2,13 @@ package io.sketchbook;
 
 import io.sketchbook.format.Require;
 import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.LockFile;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -75,6 +77,36 @@ public final class SketchStore implements AutoCloseable {
     return openOrCreate(name, ExpiringBloomSpec.of(keysPerWindow, fpp, window));
   }
 
+  /** Opens or creates a distinct counter of 16 KiB, with a standard error of 0.59%. */
+  public HyperLogLog hyperLogLog(String name) {
+    return hyperLogLog(name, HyperLogLogSpec.DEFAULT_PRECISION);
+  }
+
+  /** Opens or creates the distinct counter of {@link HyperLogLogSpec#of}. */
+  public HyperLogLog hyperLogLog(String name, int precision) {
+    return openOrCreate(name, HyperLogLogSpec.of(precision));
+  }
+
+  /** Opens or creates the sketch of {@link CountMinSpec#of}. */
+  public CountMin countMin(String name, double epsilon, double delta) {
+    return openOrCreate(name, CountMinSpec.of(epsilon, delta));
+  }
+
+  /** Opens or creates the same with {@linkplain CountMinSpec#conservative conservative} update. */
+  public CountMin conservativeCountMin(String name, double epsilon, double delta) {
+    return openOrCreate(name, CountMinSpec.of(epsilon, delta).conservative());
+  }
+
+  /** Opens or creates the sketch of {@link TopKSpec#of}. */
+  public TopK topK(String name, int k) {
+    return openOrCreate(name, TopKSpec.of(k));
+  }
+
+  /** Opens a ring with the nodes that it has now, or creates it with these. */
+  public HashRing hashRing(String name, List<String> nodes) {
+    return openOrCreate(name, HashRingSpec.of(nodes));
+  }
+
   /**
    * Opens a sketch, or creates it. Processes that do so at once all get the same one.
    *
@@ -90,7 +122,7 @@ public final class SketchStore implements AutoCloseable {
       attachment = attachments.retain(name);
     }
     SketchFile file = attachment.cells.file;
-    SketchSpec<?> stored = SketchSpec.of(file.layout);
+    SketchSpec<?> stored = attachment.cells.spec;
     if (!stored.equals(spec)) {
       attachments.release(attachment);
       throw new IllegalArgumentException(
@@ -117,15 +149,42 @@ public final class SketchStore implements AutoCloseable {
     if (attachment == null) {
       return Optional.empty();
     }
-    SketchFile file = attachment.cells.file;
-    SketchSpec<?> stored = SketchSpec.of(file.layout);
-    Sketch sketch = stored.newHandle(attachments, attachment);
+    Sketch sketch = attachment.cells.spec.newHandle(attachments, attachment);
     if (!type.isInstance(sketch)) {
       sketch.close();
-      throw new IllegalArgumentException(
-          file + " is " + stored + ", not a " + type.getSimpleName());
+      throw attachment.cells.notA(type);
     }
     return Optional.of(type.cast(sketch));
+  }
+
+  /** Estimates the distinct keys in several HyperLogLogs of any precisions, changing none. */
+  public long estimateUnion(Collection<String> names) {
+    return unionBounds(names).estimate();
+  }
+
+  /** Does the same, for names given one by one. */
+  public long estimateUnion(String... names) {
+    return estimateUnion(List.of(names));
+  }
+
+  /** Returns that estimate, and a range that holds the true number 95 times in 100. */
+  public Bounds unionBounds(Collection<String> names) {
+    DistinctUnion union = new DistinctUnion();
+    for (String name : names) {
+      call("read", name, () -> attachments.peek(name, union::add));
+    }
+    return union.bounds();
+  }
+
+  /**
+   * Merges sketches into a target, which is created if needed. If any does not fit, nothing
+   * changes.
+   *
+   * <p>Counts are added, so merging a Count-Min, a top-K or a counting filter twice counts twice.
+   * If nobody has such a target open for writing, a kill leaves it as it was or wholly merged.
+   */
+  public void merge(String target, List<String> sources) {
+    change("merge into", target, new StoreMerge(directory, attachments, target, sources)::run);
   }
 
   /** Returns the names of all sketches, sorted. */
@@ -148,14 +207,26 @@ public final class SketchStore implements AutoCloseable {
    * process, throw {@link NoSuchSketchException} from then on.
    */
   public boolean delete(String name) {
-    attachments.requireOpen();
-    try {
-      boolean deleted = catalog.delete(name);
-      attachments.dropIfStale(name);
-      return deleted;
-    } catch (IOException e) {
-      throw FileErrors.cannot("delete", directory.pathOf(name), e);
+    return call(
+        "delete",
+        name,
+        () -> {
+          boolean deleted = catalog.delete(name);
+          attachments.dropIfStale(name);
+          return deleted;
+        });
+  }
+
+  /** Deletes the sketches whose names start with a prefix, and returns how many there were. */
+  public int deleteAll(String prefix) {
+    if (prefix.isEmpty()) {
+      throw new IllegalArgumentException("an empty prefix would delete every sketch");
     }
+    int deleted = 0;
+    for (String name : names(prefix)) {
+      deleted += delete(name) ? 1 : 0;
+    }
+    return deleted;
   }
 
   /**
@@ -201,9 +272,19 @@ public final class SketchStore implements AutoCloseable {
   }
 
   private void change(String verb, String name, Change change) {
+    call(
+        verb,
+        name,
+        () -> {
+          change.run();
+          return true;
+        });
+  }
+
+  private <T> T call(String verb, String name, LockFile.Section<T> work) {
     attachments.requireOpen();
     try {
-      change.run();
+      return work.run();
     } catch (IOException e) {
       throw FileErrors.cannot(verb, directory.pathOf(name), e);
     }

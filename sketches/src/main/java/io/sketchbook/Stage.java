@@ -16,13 +16,13 @@ record Stage(BitTable table, @Nullable Claims claims) {
   }
 
   boolean add(long hash) {
-    table.prefetch(hash);
+    table.prefetcher.allParts(hash);
     return addPrefetched(hash);
   }
 
   /** Adds a range of keys, and returns how many of them this caller won. */
   int addAll(long[] hashes, int from, int to, boolean[] won) {
-    table.prefetch(hashes, from, to);
+    table.prefetcher.allParts(hashes, from, to);
     int count = 0;
     for (int i = from; i < to; i++) {
       boolean winner = addPrefetched(hashes[i]);

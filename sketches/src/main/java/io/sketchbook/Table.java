@@ -23,24 +23,17 @@ import io.sketchbook.offheap.Words;
  */
 abstract class Table {
 
-  /** Up to here, lines are near enough that prefetching them costs more than it saves. */
-  private static final long CACHED_BYTES = 2 << 20;
-
   final Words words;
   final long start;
   final Geometry geometry;
   final int partitions;
 
   final LoadGauge gauge;
+  final Prefetcher prefetcher;
 
   private final long[] patterns;
   private final long salt;
   private final long linesPerPartition;
-
-  private final boolean outgrowsCache;
-
-  @SuppressWarnings("UnusedVariable") // Written so that the JIT keeps the reads of prefetch().
-  private long sink;
 
   Table(Words words, long start, Geometry geometry, long salt, FilterMath math) {
     this.words = words;
@@ -52,7 +45,7 @@ abstract class Table {
     patterns = Patterns.of(Long.SIZE / math.cellsPerWord(), geometry.probesPerWord());
     linesPerPartition = geometry.linesPerPartition();
 
-    outgrowsCache = geometry.byteSize() > CACHED_BYTES;
+    prefetcher = new Prefetcher(words, start, linesPerPartition, LINE_BYTES, partitions, salt);
     gauge = new LoadGauge(this, geometry, math);
   }
 
@@ -67,8 +60,7 @@ abstract class Table {
   }
 
   final long line(long probe, int partition) {
-    return start
-        + (partition * linesPerPartition + Remix.below(probe, linesPerPartition)) * LINE_BYTES;
+    return start + Remix.place(probe, partition, linesPerPartition) * LINE_BYTES;
   }
 
   static long firstWord(long line, long picks) {
@@ -97,7 +89,7 @@ abstract class Table {
 
   /** Answers for a range of keys. Most absent keys cost one line, however many a key has. */
   final void containsAll(long[] hashes, int from, int to, boolean[] results, int[] candidates) {
-    prefetchFirstLines(hashes, from, to);
+    prefetcher.firstPart(hashes, from, to);
     for (int i = from; i < to; i++) {
       results[i] = missing(hashes[i], 0) == 0;
     }
@@ -107,7 +99,7 @@ abstract class Table {
         candidates[count] = i;
         count += results[i] ? 1 : 0;
       }
-      prefetchRest(hashes, candidates, count);
+      prefetcher.laterParts(hashes, candidates, count);
       for (int c = 0; c < count; c++) {
         results[candidates[c]] = containsRest(hashes[candidates[c]]);
       }
@@ -140,60 +132,5 @@ abstract class Table {
     long picks = Remix.respread(probe);
     return (firstMask(picks) & ~occupied(words.getPlain(firstWord(line, picks))))
         | (secondMask(picks) & ~occupied(words.getPlain(secondWord(line, picks))));
-  }
-
-  /*
-   * Java has no prefetch instruction. These read a word of each line instead, in loops so short
-   * that the processor has many of the cache misses under way at once.
-   */
-
-  final void prefetch(long hash) {
-    if (partitions > 1 && outgrowsCache) {
-      long sum = 0;
-      for (int partition = 0; partition < partitions; partition++) {
-        sum += touch(hash, partition);
-      }
-      keep(sum);
-    }
-  }
-
-  final void prefetch(long[] hashes, int from, int to) {
-    for (int partition = 0; partition < partitions; partition++) {
-      prefetch(hashes, from, to, partition);
-    }
-  }
-
-  final void prefetchFirstLines(long[] hashes, int from, int to) {
-    prefetch(hashes, from, to, 0);
-  }
-
-  private void prefetch(long[] hashes, int from, int to, int partition) {
-    if (outgrowsCache) {
-      long sum = 0;
-      for (int i = from; i < to; i++) {
-        sum += touch(hashes[i], partition);
-      }
-      keep(sum);
-    }
-  }
-
-  private void prefetchRest(long[] hashes, int[] indexes, int count) {
-    long sum = 0;
-    for (int partition = 1; partition < partitions && outgrowsCache; partition++) {
-      for (int i = 0; i < count; i++) {
-        sum += touch(hashes[indexes[i]], partition);
-      }
-    }
-    keep(sum);
-  }
-
-  private long touch(long hash, int partition) {
-    return words.getPlain(line(probe(hash, partition), partition));
-  }
-
-  private void keep(long sum) {
-    if (sum == salt) {
-      sink = sum;
-    }
   }
 }

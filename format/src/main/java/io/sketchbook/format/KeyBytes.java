@@ -9,6 +9,7 @@ import org.agrona.DirectBuffer;
 
 /**
  * Reads a key in place from a {@link ByteBuffer}, a {@link DirectBuffer} or a {@link BytesStore}.
+ * An array is only ever copied or read bytewise through this class.
  *
  * <p>One class serves all three. With one each, the calls inside the hash function would see three
  * receivers in a program that mixes key forms, and stop being inlined.
@@ -20,12 +21,24 @@ public final class KeyBytes implements ByteAccess<Object> {
 
   @Override
   public byte getByte(Object key, long index) {
+    if (key instanceof byte[] array) {
+      return array[(int) index];
+    }
     if (key instanceof ByteBuffer buffer) {
       return buffer.get((int) index);
     }
     return key instanceof DirectBuffer buffer
         ? buffer.getByte((int) index)
         : ((BytesStore<?, ?>) key).readByte(index);
+  }
+
+  @Override
+  public void copyToByteArray(Object key, long index, byte[] target, int offset, int length) {
+    if (key instanceof byte[] array) {
+      System.arraycopy(array, (int) index, target, offset, length);
+    } else {
+      ByteAccess.super.copyToByteArray(key, index, target, offset, length);
+    }
   }
 
   @Override

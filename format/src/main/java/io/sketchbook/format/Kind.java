@@ -7,7 +7,11 @@ public enum Kind {
   BLOOM(1, "bloom", BloomLayout::read),
   SCALABLE_BLOOM(2, "scalable-bloom", ScalableLayout::read),
   COUNTING_BLOOM(3, "counting-bloom", CountingLayout::read),
-  EXPIRING_BLOOM(4, "expiring-bloom", ExpiringLayout::read);
+  EXPIRING_BLOOM(4, "expiring-bloom", ExpiringLayout::read),
+  HYPER_LOG_LOG(5, "hll", HyperLogLogLayout::read),
+  COUNT_MIN(6, "count-min", CountMinLayout::read),
+  TOP_K(7, "top-k", TopKLayout::read),
+  RING(8, "ring", RingLayout::read);
 
   private final int code;
   private final String label;

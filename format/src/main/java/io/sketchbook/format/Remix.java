@@ -6,6 +6,11 @@ package io.sketchbook.format;
  */
 public final class Remix {
   public static final int FILTER_LINES = 1;
+  public static final int REGISTERS = 2;
+  public static final int COUNT_ROWS = 3;
+  public static final int CANDIDATES = 4;
+  public static final int RING_POINTS = 5;
+  public static final int RING_KEYS = 6;
 
   private static final long GOLDEN = 0x9E3779B97F4A7C15L;
   private static final long MULTIPLIER = 0xD1342543DE82EF95L;
@@ -25,6 +30,11 @@ public final class Remix {
   /** Maps the high bits of a value evenly onto 0 to {@code bound - 1}. */
   public static long below(long value, long bound) {
     return Math.multiplyHigh(value >>> 1, bound << 1);
+  }
+
+  /** Returns the index of a value's place in one part of a table of equal parts. */
+  public static long place(long value, int part, long placesPerPart) {
+    return part * placesPerPart + below(value, placesPerPart);
   }
 
   /**

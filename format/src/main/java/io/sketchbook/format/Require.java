@@ -1,5 +1,7 @@
 package io.sketchbook.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Range checks whose errors show the value and the range. They serve specs and headers alike. */
 public final class Require {
   private Require() {}
@@ -18,5 +20,15 @@ public final class Require {
           name + " is " + value + ", but must be above 0 and below 1");
     }
     return value;
+  }
+
+  /** Returns the UTF-8 of a text that is not empty, and that those bytes stand for alone. */
+  public static byte[] utf8(String name, String text, int maxBytes) {
+    byte[] bytes = text.getBytes(UTF_8);
+    inRange("the length of " + name + " in UTF-8 bytes", bytes.length, 1, maxBytes);
+    if (!new String(bytes, UTF_8).equals(text)) {
+      throw new IllegalArgumentException(name + ", '" + text + "', has an unpaired surrogate");
+    }
+    return bytes;
   }
 }

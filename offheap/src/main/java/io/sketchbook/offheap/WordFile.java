@@ -11,7 +11,6 @@ import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.function.Consumer;
 
 /**
  * An open file, for one thread and a short time: its mappings outlive it, so a sketch in use holds
@@ -22,6 +21,11 @@ public final class WordFile implements AutoCloseable {
   private static final int WRITE_SIZE = 2 << 20;
 
   private static final ByteBuffer ZEROS = ByteBuffer.allocateDirect(WRITE_SIZE).asReadOnlyBuffer();
+
+  /** Work on a mapping that ends with it. */
+  public interface WordsAction {
+    void accept(Words words) throws IOException;
+  }
 
   private interface Operation<T> {
     T on(FileChannel channel) throws IOException;
@@ -137,7 +141,7 @@ public final class WordFile implements AutoCloseable {
   }
 
   /** Maps a range for one action on this thread, and unmaps it straight after. */
-  public void mapBriefly(long offset, long length, Consumer<Words> action) throws IOException {
+  public void mapBriefly(long offset, long length, WordsAction action) throws IOException {
     Words words = map(offset, length);
     try {
       action.accept(words);

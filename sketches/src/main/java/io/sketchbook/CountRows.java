@@ -1,0 +1,164 @@
+package io.sketchbook;
+
+import static io.sketchbook.format.CountMinLayout.ROWS_OFFSET;
+import static io.sketchbook.format.CountMinLayout.TOTALS;
+import static io.sketchbook.format.CountMinLayout.TOTALS_OFFSET;
+
+import io.sketchbook.format.CountMinLayout;
+import io.sketchbook.format.Remix;
+import io.sketchbook.offheap.Words;
+
+/**
+ * The counters of a Count-Min sketch (Cormode and Muthukrishnan, 2005): a key has one in each row,
+ * and its estimate is the least of them.
+ *
+ * <p>Counters stop at {@link Long#MAX_VALUE}. A fetch-and-add may carry one just past that, so a
+ * negative counter reads as the maximum until its adder has put it back.
+ */
+final class CountRows {
+  /** Billions of racing or killed adds of this much would be needed to wrap a counter around. */
+  private static final long MAX_BLIND_ADD = 1L << 32;
+
+  private static final long CONFLICT = -1;
+
+  private final Words words;
+  private final long width;
+  private final int depth;
+  private final boolean conservative;
+  private final long salt;
+  private final Prefetcher prefetcher;
+
+  CountRows(Words words, CountMinLayout layout) {
+    this.words = words;
+    width = layout.width();
+    depth = layout.depth();
+    conservative = layout.conservative();
+    salt = Remix.salt(layout.seed(), Remix.COUNT_ROWS, 0);
+    prefetcher = new Prefetcher(words, ROWS_OFFSET, width, Long.BYTES, depth, salt);
+  }
+
+  long estimate(long hash) {
+    long least = Long.MAX_VALUE;
+    for (int row = 0; row < depth; row++) {
+      least = Math.min(least, valueOf(words.getPlain(counter(hash, row))));
+    }
+    return least;
+  }
+
+  /** Counts a key, and returns its estimate. */
+  long add(long hash, long count) {
+    if (conservative) {
+      return addConservatively(hash, count);
+    }
+    long least = Long.MAX_VALUE;
+    for (int row = 0; row < depth; row++) {
+      least = Math.min(least, bump(counter(hash, row), count));
+    }
+    return least;
+  }
+
+  void prefetch(long[] hashes, int from, int to) {
+    prefetcher.allParts(hashes, from, to);
+  }
+
+  long total() {
+    return plus(sum(TOTALS_OFFSET, TOTALS), conservative ? 0 : sum(ROWS_OFFSET, width));
+  }
+
+  /** Adds the counters of a table of this shape to these, which must not be conservative. */
+  void merge(CountRows other) {
+    long firstRow = 0;
+    for (long i = 0; i < width * depth; i++) {
+      long offset = ROWS_OFFSET + i * Long.BYTES;
+      long theirs = valueOf(other.words.getPlain(offset));
+      if (theirs != 0) {
+        bump(offset, theirs);
+        firstRow = i < width ? plus(firstRow, theirs) : firstRow;
+      }
+    }
+    long totals = other.sum(TOTALS_OFFSET, TOTALS);
+    bump(TOTALS_OFFSET, other.conservative ? Math.max(0, totals - firstRow) : totals);
+  }
+
+  static long plus(long a, long b) {
+    return valueOf(a + b);
+  }
+
+  /**
+   * Raises only the counters that are below the key's new estimate, each by a CAS from the value
+   * that was read, and starts over if one fails. Two adds of a key that both succeed thus cover
+   * disjoint ranges of counts: otherwise both would have moved the same lowest counter from the
+   * same value. A CAS-max would lose one of them.
+   */
+  private long addConservatively(long hash, long count) {
+    bump(TOTALS_OFFSET + Remix.below(Remix.of(hash, salt, depth), TOTALS) * Long.BYTES, count);
+    long estimate;
+    do {
+      // With the lowest counter raised last, a weight is not added again after a conflict.
+      int lowest = count > 1 ? lowestRow(hash) : 0;
+      estimate = raise(hash, count, lowest, depth, Long.MAX_VALUE);
+    } while (estimate == CONFLICT);
+    return estimate;
+  }
+
+  /** Reads on the way down and writes on the way up, so the stack holds what was read. */
+  private long raise(long hash, long count, int row, int rowsLeft, long leastAbove) {
+    long counter = counter(hash, row);
+    long seen = words.getVolatile(counter);
+    long least = Math.min(leastAbove, valueOf(seen));
+    long target =
+        rowsLeft == 1
+            ? plus(least, count)
+            : raise(hash, count, row + 1 == depth ? 0 : row + 1, rowsLeft - 1, least);
+    return valueOf(seen) >= target || words.compareAndSet(counter, seen, target)
+        ? target
+        : CONFLICT;
+  }
+
+  private int lowestRow(long hash) {
+    int lowest = 0;
+    long least = Long.MAX_VALUE;
+    for (int row = 0; row < depth; row++) {
+      long value = valueOf(words.getPlain(counter(hash, row)));
+      if (value < least) {
+        least = value;
+        lowest = row;
+      }
+    }
+    return lowest;
+  }
+
+  private long counter(long hash, int row) {
+    return ROWS_OFFSET + Remix.place(Remix.of(hash, salt, row), row, width) * Long.BYTES;
+  }
+
+  private long bump(long counter, long count) {
+    if (count > MAX_BLIND_ADD) {
+      return bumpCarefully(counter, count);
+    }
+    long before = words.getAndAdd(counter, count);
+    return before + count >= 0 ? before + count : bumpCarefully(counter, 0);
+  }
+
+  private long bumpCarefully(long counter, long count) {
+    while (true) {
+      long before = words.getVolatile(counter);
+      long after = plus(valueOf(before), count);
+      if (words.compareAndSet(counter, before, after)) {
+        return after;
+      }
+    }
+  }
+
+  private long sum(long start, long counters) {
+    long sum = 0;
+    for (long i = 0; i < counters; i++) {
+      sum = plus(sum, valueOf(words.getPlain(start + i * Long.BYTES)));
+    }
+    return sum;
+  }
+
+  private static long valueOf(long counter) {
+    return counter < 0 ? Long.MAX_VALUE : counter;
+  }
+}

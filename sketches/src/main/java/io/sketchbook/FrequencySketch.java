@@ -1,0 +1,214 @@
+package io.sketchbook;
+
+import static io.sketchbook.format.StateWord.BYTE_KEYS;
+import static io.sketchbook.format.StateWord.LONG_KEYS;
+
+import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.Require;
+import io.sketchbook.format.Utf8;
+import java.nio.ByteBuffer;
+import net.openhft.chronicle.bytes.BytesStore;
+import org.agrona.DirectBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Estimates how often each key was added, and never too low. Counts stop at {@link Long#MAX_VALUE}.
+ *
+ * <p>A key is its bytes, in whichever form they come. Each {@code add} returns the key's estimate,
+ * and takes an optional count that must not be negative. Adds and estimates take no lock and
+ * allocate nothing.
+ */
+public abstract class FrequencySketch extends Sketch {
+  FrequencySketch(Attachments attachments, Attachment attachment) {
+    super(attachments, attachment);
+  }
+
+  @Override
+  public abstract FrequencySpec<?> spec();
+
+  /** Counts the UTF-8 of a string once. */
+  public final long add(String key) {
+    return add(key, 1);
+  }
+
+  /** Counts the UTF-8 of a string. */
+  public final long add(String key, long count) {
+    ByteBuffer utf8 = Utf8.encode(key);
+    return add(utf8.array(), utf8.arrayOffset(), utf8.limit(), count);
+  }
+
+  /** Counts the 8 little-endian bytes of a number once. */
+  public final long add(long key) {
+    return add(key, 1);
+  }
+
+  /** Counts the 8 little-endian bytes of a number. */
+  public final long add(long key, long count) {
+    return count(KeyHash.of(key), count, LONG_KEYS, null, key, Long.BYTES);
+  }
+
+  /** Counts a whole array once. */
+  public final long add(byte[] key) {
+    return add(key, 1);
+  }
+
+  /** Counts a whole array. */
+  public final long add(byte[] key, long count) {
+    return add(key, 0, key.length, count);
+  }
+
+  /** Counts a slice of an array once. */
+  public final long add(byte[] key, int offset, int length) {
+    return add(key, offset, length, 1);
+  }
+
+  /** Counts a slice of an array. */
+  public final long add(byte[] key, int offset, int length, long count) {
+    return count(KeyHash.of(key, offset, length), count, BYTE_KEYS, key, offset, length);
+  }
+
+  /** Counts the bytes from the position to the limit once. */
+  public final long add(ByteBuffer key) {
+    return add(key, 1);
+  }
+
+  /** Counts the bytes from the position to the limit. */
+  public final long add(ByteBuffer key, long count) {
+    return count(KeyHash.of(key), count, BYTE_KEYS, key, key.position(), key.remaining());
+  }
+
+  /** Counts a whole buffer once. */
+  public final long add(DirectBuffer key) {
+    return add(key, 1);
+  }
+
+  /** Counts a whole buffer. */
+  public final long add(DirectBuffer key, long count) {
+    return add(key, 0, key.capacity(), count);
+  }
+
+  /** Counts a slice of a buffer once. */
+  public final long add(DirectBuffer key, int offset, int length) {
+    return add(key, offset, length, 1);
+  }
+
+  /** Counts a slice of a buffer. */
+  public final long add(DirectBuffer key, int offset, int length, long count) {
+    return count(KeyHash.of(key, offset, length), count, BYTE_KEYS, key, offset, length);
+  }
+
+  /** Counts the bytes from the read position to the read limit once. */
+  public final long add(BytesStore<?, ?> key) {
+    return add(key, 1);
+  }
+
+  /** Counts the bytes from the read position to the read limit. */
+  public final long add(BytesStore<?, ?> key, long count) {
+    return add(key, key.readPosition(), key.readRemaining(), count);
+  }
+
+  /** Counts a slice of a store once. */
+  public final long add(BytesStore<?, ?> key, long offset, long length) {
+    return add(key, offset, length, 1);
+  }
+
+  /** Counts a slice of a store. */
+  public final long add(BytesStore<?, ?> key, long offset, long length, long count) {
+    return count(KeyHash.of(key, offset, length), count, BYTE_KEYS, key, offset, length);
+  }
+
+  /** Estimates the count of the UTF-8 of a string. */
+  public final long estimate(String key) {
+    return estimateHash(KeyHash.of(key));
+  }
+
+  /** Estimates the count of the 8 little-endian bytes of a number. */
+  public final long estimate(long key) {
+    return estimateHash(KeyHash.of(key));
+  }
+
+  /** Estimates the count of a whole array. */
+  public final long estimate(byte[] key) {
+    return estimateHash(KeyHash.of(key));
+  }
+
+  /** Estimates the count of a slice of an array. */
+  public final long estimate(byte[] key, int offset, int length) {
+    return estimateHash(KeyHash.of(key, offset, length));
+  }
+
+  /** Estimates the count of the bytes from the position to the limit. */
+  public final long estimate(ByteBuffer key) {
+    return estimateHash(KeyHash.of(key));
+  }
+
+  /** Estimates the count of a whole buffer. */
+  public final long estimate(DirectBuffer key) {
+    return estimateHash(KeyHash.of(key));
+  }
+
+  /** Estimates the count of a slice of a buffer. */
+  public final long estimate(DirectBuffer key, int offset, int length) {
+    return estimateHash(KeyHash.of(key, offset, length));
+  }
+
+  /** Estimates the count of the bytes from the read position to the read limit. */
+  public final long estimate(BytesStore<?, ?> key) {
+    return estimateHash(KeyHash.of(key));
+  }
+
+  /** Estimates the count of a slice of a store. */
+  public final long estimate(BytesStore<?, ?> key, long offset, long length) {
+    return estimateHash(KeyHash.of(key, offset, length));
+  }
+
+  /** Estimates the count of a key that {@link KeyHash} has hashed. */
+  public final long estimateHash(long hash) {
+    return narrow(current()).rows.estimate(hash);
+  }
+
+  /** Returns an empty batch for up to this many keys. */
+  public KeyBatch newBatch(int capacity) {
+    return new KeyBatch(capacity);
+  }
+
+  /** Counts each key of a batch once. */
+  public final void addAll(KeyBatch batch) {
+    FrequencyCells cells;
+    do {
+      cells = narrow(forUpdate(batch.keyForms()));
+      cells.addAll(batch);
+    } while (!landed(cells));
+  }
+
+  /** Puts the estimate for each key at its index in results. */
+  public final void estimateAll(KeyBatch batch, long[] results) {
+    batch.requireResults(results.length);
+    narrow(current()).estimateAll(batch, results);
+  }
+
+  /** Returns the sum of all counts. It reads a row, so that adds need no shared counter. */
+  public final long total() {
+    return narrow(current()).rows.total();
+  }
+
+  /** Returns the range that holds the true count behind an estimate, but for the spec's delta. */
+  public final Bounds bounds(long estimate) {
+    long error = (long) (spec().epsilon() * total());
+    return new Bounds(Math.max(0, estimate - error), estimate, estimate);
+  }
+
+  final long count(
+      long hash, long count, int form, @Nullable Object key, long offset, long length) {
+    Require.inRange("count", count, 0, Long.MAX_VALUE);
+    FrequencyCells cells;
+    long estimate;
+    do {
+      cells = narrow(forUpdate(form));
+      estimate = cells.add(hash, count, key, offset, length);
+    } while (!landed(cells));
+    return estimate;
+  }
+
+  abstract FrequencyCells narrow(Cells cells);
+}

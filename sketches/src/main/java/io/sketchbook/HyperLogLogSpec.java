@@ -1,0 +1,67 @@
+package io.sketchbook;
+
+import io.sketchbook.format.HyperLogLogLayout;
+import java.util.Map;
+
+/** The parameters of a {@link HyperLogLog}. */
+public final class HyperLogLogSpec extends SketchSpec<HyperLogLog> {
+  /** 16 KiB of registers, and a standard error of 0.59%. */
+  public static final int DEFAULT_PRECISION = 14;
+
+  private static final long serialVersionUID = 1L;
+
+  private final HyperLogLogLayout layout;
+
+  HyperLogLogSpec(HyperLogLogLayout layout) {
+    this.layout = layout;
+  }
+
+  /** Sizes a sketch of 2<sup>precision</sup> bytes, for a precision from 3 to 24. */
+  public static HyperLogLogSpec of(int precision) {
+    return new HyperLogLogSpec(new HyperLogLogLayout(0, precision));
+  }
+
+  /** Returns a spec whose estimates err independently. Only equal seeds can be merged. */
+  public HyperLogLogSpec withSeed(long seed) {
+    return new HyperLogLogSpec(new HyperLogLogLayout(seed, precision()));
+  }
+
+  /** Returns the logarithm of the number of registers. */
+  public int precision() {
+    return layout.precision();
+  }
+
+  /** Returns the relative standard error of large counts. That of small ones is less. */
+  public double standardError() {
+    return standardError(precision());
+  }
+
+  static double standardError(int precision) {
+    return 0.761 / Math.sqrt(1 << precision);
+  }
+
+  @Override
+  HyperLogLogLayout layout() {
+    return layout;
+  }
+
+  @Override
+  void describe(Map<String, Object> parameters) {
+    parameters.put("precision", precision());
+  }
+
+  @Override
+  SketchSpec<?> mergedWith(SketchSpec<?> other) {
+    return other instanceof HyperLogLogSpec spec && spec.precision() < precision() ? other : this;
+  }
+
+  @Override
+  boolean mergesIdempotently() {
+    return true;
+  }
+
+  @Override
+  HyperLogLog newHandle(Attachments attachments, Attachment attachment) {
+    return new HyperLogLog(attachments, attachment);
+  }
+}

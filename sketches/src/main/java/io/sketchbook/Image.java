@@ -1,0 +1,80 @@
+package io.sketchbook;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import io.sketchbook.format.Header;
+import io.sketchbook.format.Kind;
+import io.sketchbook.format.RotationWord;
+import io.sketchbook.format.StateWord;
+import io.sketchbook.offheap.WordFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bytes of a sketch as a file of its own would hold them, read while writers go on. Each word
+ * is read whole, so the image has every add that returned before it was begun.
+ */
+final class Image implements AutoCloseable {
+  static final int CHUNK_BYTES = 2 << 20;
+
+  /** Takes the image piece by piece, in order. */
+  interface Sink {
+    void accept(long offset, ByteBuffer chunk) throws IOException;
+  }
+
+  private final WordFile source;
+  private final ByteBuffer header;
+  private final long length;
+
+  private Image(WordFile source, ByteBuffer header, long length) {
+    this.source = source;
+    this.header = header;
+    this.length = length;
+  }
+
+  /** Begins an image, or returns null if the sketch has just been deleted or replaced. */
+  static @Nullable Image begin(Cells cells) throws IOException {
+    SketchFile file = cells.file;
+    long state = StateWord.ofCopy(file.state());
+    ByteBuffer header = Header.encode(file.layout);
+    header.putLong(
+        Header.STATE_OFFSET,
+        WriterLease.mayHaveLostAdds(file) ? StateWord.with(state, StateWord.LOST_ADDS) : state);
+    if (file.layout.kind() == Kind.EXPIRING_BLOOM) {
+      // The spare may come into use before we have read it.
+      long rotation = file.checkedWord(Header.ROTATION_OFFSET);
+      header.putLong(Header.ROTATION_OFFSET, RotationWord.withSpareDirty(rotation, true));
+    }
+    // After the state was read, so that the length covers every stage that it counts.
+    WordFile source = file.isCurrent() ? file.reopen() : null;
+    return source == null ? null : new Image(source, header, cells.byteSize());
+  }
+
+  long length() {
+    return length;
+  }
+
+  void writeTo(Sink sink) throws IOException {
+    ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(CHUNK_BYTES, length));
+    chunk.order(LITTLE_ENDIAN).put(header.clear());
+    source.mapBriefly(
+        0,
+        length,
+        words -> {
+          for (long start = 0; start < length; start += CHUNK_BYTES) {
+            long end = Math.min(start + CHUNK_BYTES, length);
+            for (long offset = start + chunk.position(); offset < end; offset += Long.BYTES) {
+              chunk.putLong(words.getPlain(offset));
+            }
+            sink.accept(start, chunk.flip());
+            chunk.clear();
+          }
+        });
+  }
+
+  @Override
+  public void close() throws IOException {
+    source.close();
+  }
+}

@@ -1,0 +1,99 @@
+package io.sketchbook;
+
+import static io.sketchbook.format.RingLayout.SLOTS_OFFSET;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import com.dynatrace.hash4j.hashing.HashStream64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import io.sketchbook.format.Remix;
+import io.sketchbook.format.Require;
+import io.sketchbook.format.RingLayout;
+import io.sketchbook.offheap.Words;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.List;
+
+/** The cells of a {@link HashRing}: the slots that {@link RingPoints} describes. */
+final class RingCells extends Cells {
+  private final Words words;
+  private final String[] names;
+  private final int homes;
+  private final long end;
+  private final long salt;
+
+  RingCells(SketchFile file, RingLayout layout) {
+    this(file, layout, readNodes(file, layout));
+  }
+
+  private RingCells(SketchFile file, RingLayout layout, RingNodes nodes) {
+    super(file, new HashRingSpec(layout, nodes));
+    words = file.words;
+    names = nodes.names;
+    homes = layout.homes();
+    end = layout.nodesOffset();
+    salt = Remix.salt(layout.seed(), Remix.RING_KEYS, 0);
+  }
+
+  String nodeFor(long hash) {
+    return names[RingPoints.node(words.getPlain(slotFor(hash)))];
+  }
+
+  List<String> nodesFor(long hash, int replicas) {
+    String[] chosen = new String[(int) Require.inRange("replicas", replicas, 1, names.length)];
+    BitSet taken = new BitSet();
+    long slot = slotFor(hash);
+    for (int count = 0; count < replicas; ) {
+      int node = RingPoints.node(words.getPlain(slot));
+      if (!taken.get(node)) {
+        taken.set(node);
+        chosen[count++] = names[node];
+      }
+      slot = slot + Long.BYTES == end ? SLOTS_OFFSET : slot + Long.BYTES;
+    }
+    return List.of(chosen);
+  }
+
+  @Override
+  boolean takesUpdates() {
+    return false;
+  }
+
+  private long slotFor(long hash) {
+    long position = RingPoints.position(Remix.of(hash, salt, 0));
+    long slot = SLOTS_OFFSET + (long) RingPoints.home(position, homes) * Long.BYTES;
+    while (words.getPlain(slot) < position) {
+      slot += Long.BYTES;
+    }
+    return slot;
+  }
+
+  /** Also checks all that lookups rely on to end, and to end at a node. */
+  private static RingNodes readNodes(SketchFile file, RingLayout layout) {
+    HashStream64 checksum = Hashing.xxh3_64().hashStream();
+    BitSet pointedAt = new BitSet();
+    ByteBuffer bytes = ByteBuffer.allocate(layout.nodesBytes()).order(LITTLE_ENDIAN);
+    for (long offset = SLOTS_OFFSET; offset < layout.byteSize(); offset += Long.BYTES) {
+      long word = file.words.getPlain(offset);
+      checksum.putLong(word);
+      if (offset < layout.nodesOffset()) {
+        pointedAt.set(RingPoints.node(word));
+      } else {
+        bytes.putLong(word);
+      }
+    }
+    if (checksum.getAsLong() != layout.checksum()) {
+      throw file.damaged("its points and nodes do not match their checksum");
+    }
+    try {
+      RingNodes nodes = RingNodes.decode(bytes.flip());
+      if (pointedAt.length() != nodes.names.length
+          || pointedAt.cardinality() != nodes.names.length
+          || file.words.getPlain(layout.nodesOffset() - Long.BYTES) < RingPoints.LAST_POSITION) {
+        throw file.damaged("its points do not fit its nodes");
+      }
+      return nodes;
+    } catch (IllegalArgumentException e) {
+      throw file.damaged(String.valueOf(e.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package io.sketchbook;
+
+import io.sketchbook.offheap.LockFile;
+import io.sketchbook.offheap.WordFile;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Merges sketches of a store into one of them.
+ *
+ * <p>A merge of counts that is killed cannot be run again, so it goes into a copy that then takes
+ * the target's place. That would drop the adds of other writers, so if there are any, the merge is
+ * done in place, like one that can safely be repeated.
+ */
+final class StoreMerge {
+  private final StoreDirectory directory;
+  private final Attachments attachments;
+  private final Catalog catalog;
+  private final String target;
+  private final List<String> sources;
+
+  StoreMerge(
+      StoreDirectory directory, Attachments attachments, String target, List<String> sources) {
+    if (sources.isEmpty()) {
+      throw new IllegalArgumentException("a merge into '" + target + "' needs a source");
+    }
+    this.directory = directory;
+    this.attachments = attachments;
+    this.target = target;
+    this.sources = sources;
+    catalog = new Catalog(directory);
+  }
+
+  void run() throws IOException {
+    directory.requireWritable();
+    boolean done = false;
+    while (!done) {
+      done = directory.has(target) ? attachments.peek(target, this::mergeInto) : create();
+    }
+    attachments.dropIfStale(target);
+  }
+
+  private boolean create() throws IOException {
+    SketchSpec<?> spec = attachments.peek(sources.get(0), cells -> cells.spec);
+    for (String source : sources) {
+      spec = spec.mergedWith(attachments.peek(source, cells -> cells.spec));
+    }
+    SketchSpec<?> created = spec;
+    return catalog.put(
+        target,
+        () -> !directory.has(target),
+        draft -> {
+          created.format(draft);
+          mergeIntoDraft(draft);
+        });
+  }
+
+  private boolean mergeInto(Cells present) throws IOException {
+    for (String source : sources) {
+      attachments.peek(source, present::planMerge);
+    }
+    long identity = present.file.identity;
+    LockFile.Lock alone =
+        present.spec.mergesIdempotently()
+            ? null
+            : directory.locks().tryAcquire(StoreDirectory.writersLock(identity), false);
+    if (alone == null) {
+      return mergeInPlace();
+    }
+    try (Image image = Image.begin(present)) {
+      return image != null
+          && catalog.put(
+              target,
+              () -> directory.holds(target, identity),
+              draft -> {
+                image.writeTo(draft::write);
+                mergeIntoDraft(draft);
+              });
+    } finally {
+      alone.release();
+    }
+  }
+
+  private boolean mergeInPlace() throws IOException {
+    Attachment attachment = attachments.retain(target);
+    if (attachment == null) {
+      return false;
+    }
+    try (Sketch sketch = attachment.cells.spec.newHandle(attachments, attachment)) {
+      for (String source : sources) {
+        attachments.peek(source, sketch::mergeFrom);
+      }
+    }
+    return true;
+  }
+
+  private void mergeIntoDraft(WordFile draft) throws IOException {
+    SketchFile file = new SketchFile(directory, target, draft, true);
+    try {
+      Cells cells = attachments.cellsOf(file);
+      for (String source : sources) {
+        attachments.peek(source, cells::merge);
+      }
+    } finally {
+      file.unmap(false);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package io.sketchbook;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the most frequent keys, and estimates the count of any. A key longer than {@link
+ * TopKSpec#maxKeyLength} is refused with an {@link IllegalArgumentException}, and not counted.
+ */
+public final class TopK extends FrequencySketch {
+  TopK(Attachments attachments, Attachment attachment) {
+    super(attachments, attachment);
+  }
+
+  /** Returns the top keys of several sketches together, changing none. The least k applies. */
+  public static List<Entry> topOf(Collection<TopK> sketches) {
+    return TopKCells.top(sketches.stream().map(each -> each.narrow(each.current())).toList());
+  }
+
+  @Override
+  public TopKSpec spec() {
+    return (TopKSpec) current().spec;
+  }
+
+  /** Returns a batch that also keeps the bytes of its keys. It serves other sketches as well. */
+  @Override
+  public KeyBatch newBatch(int capacity) {
+    return new KeyBatch(capacity, narrow(current()).maxKeyBytes);
+  }
+
+  /** Returns at most k keys, the largest count first, and among equal counts in byte order. */
+  public List<Entry> top() {
+    return topOf(List.of(this));
+  }
+
+  /**
+   * Adds the counts and candidates of another sketch to these, so merging twice counts twice.
+   *
+   * @throws IllegalArgumentException if their specs differ
+   */
+  public void merge(TopK other) {
+    mergeFrom(other);
+  }
+
+  @Override
+  TopKCells narrow(Cells cells) {
+    return (TopKCells) cells;
+  }
+
+  /** A frequent key and its count. */
+  public static final class Entry {
+    private final byte[] key;
+    private final long count;
+
+    Entry(byte[] key, long count) {
+      this.key = key;
+      this.count = count;
+    }
+
+    /** Returns a copy of the key's bytes. */
+    public byte[] key() {
+      return key.clone();
+    }
+
+    /** Returns the key decoded as UTF-8. */
+    public String text() {
+      return new String(key, UTF_8);
+    }
+
+    /** Returns the estimate, which is never below the true count. */
+    public long count() {
+      return count;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Entry entry && count == entry.count && Arrays.equals(key, entry.key);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * Arrays.hashCode(key) + Long.hashCode(count);
+    }
+
+    @Override
+    public String toString() {
+      return text() + "=" + count;
+    }
+  }
+}

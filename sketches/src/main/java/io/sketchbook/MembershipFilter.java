@@ -13,7 +13,8 @@ import org.agrona.DirectBuffer;
  * still die before it acts. Where a key must not be lost, query, act, and then add.
  *
  * <p>A filter so overfull that it errs at ten times its rate (or halfway to 1, if that is less)
- * refuses new keys with {@link SketchFullException}. It refuses a batch whole.
+ * refuses new keys with {@link SketchFullException}. It refuses a batch whole. An expiring filter
+ * refuses once its current generation has used up its share of that error.
  */
 public abstract class MembershipFilter extends SetSketch {
   MembershipFilter(Attachments attachments, Attachment attachment) {

@@ -52,7 +52,8 @@ public abstract class Sketch implements AutoCloseable {
 
   /**
    * Says whether the machine went down while this sketch, or one merged into it, was open for
-   * writing. Adds after the last sync may then be missing. A killed process never causes this.
+   * writing. Adds after the last sync may then be missing. A killed process does not cause this,
+   * unless the machine restarts before another writer has closed the sketch.
    */
   public final boolean mayHaveLostAdds() {
     return WriterLease.mayHaveLostAdds(current().file);

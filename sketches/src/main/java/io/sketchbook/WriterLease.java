@@ -19,7 +19,12 @@ import java.nio.file.Path;
  * writer leaves the mark too, but of this boot, and the next writer to leave clears it.
  */
 final class WriterLease {
-  private static final long THIS_BOOT = CheckedWord.of(KeyHash.of(bootId()) | 1);
+  private static final long BOOT = KeyHash.of(bootId()) | 0b11;
+
+  /** The mark of this boot, once it is known to be on the disk. */
+  private static final long THIS_BOOT = CheckedWord.of(BOOT);
+
+  private static final long THIS_BOOT_UNSYNCED = CheckedWord.of(BOOT - 1);
 
   private final SketchFile file;
   private final LockFile.Lock lock;
@@ -30,11 +35,12 @@ final class WriterLease {
     try {
       long mark = file.checkedWord(WRITER_MARK_OFFSET);
       if (mark != THIS_BOOT) {
-        if (mark != CheckedWord.ZERO) {
+        if (isFromAnotherBoot(mark)) {
           file.raise(StateWord.LOST_ADDS);
         }
-        file.words.compareAndSet(WRITER_MARK_OFFSET, mark, THIS_BOOT);
+        file.words.compareAndSet(WRITER_MARK_OFFSET, mark, THIS_BOOT_UNSYNCED);
         file.sync();
+        file.words.compareAndSet(WRITER_MARK_OFFSET, THIS_BOOT_UNSYNCED, THIS_BOOT);
       }
     } catch (IOException | RuntimeException e) {
       lock.release();
@@ -43,8 +49,7 @@ final class WriterLease {
   }
 
   static boolean mayHaveLostAdds(SketchFile file) {
-    long mark = file.checkedWord(WRITER_MARK_OFFSET);
-    return (mark != THIS_BOOT && mark != CheckedWord.ZERO)
+    return isFromAnotherBoot(file.checkedWord(WRITER_MARK_OFFSET))
         || StateWord.has(file.state(), StateWord.LOST_ADDS);
   }
 
@@ -63,6 +68,10 @@ final class WriterLease {
     boolean cleared = file.words.compareAndSet(WRITER_MARK_OFFSET, THIS_BOOT, CheckedWord.ZERO);
     file.sync();
     return cleared;
+  }
+
+  private static boolean isFromAnotherBoot(long mark) {
+    return mark != THIS_BOOT && mark != THIS_BOOT_UNSYNCED && mark != CheckedWord.ZERO;
   }
 
   /** Without a boot id, as outside Linux, all boots look alike. */

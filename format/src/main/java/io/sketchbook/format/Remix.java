@@ -24,7 +24,8 @@ public final class Remix {
 
   /** Returns the value for one line or row. Only its high bits are good. */
   public static long of(long hash, long salt, int index) {
-    return (hash ^ (salt + index * GOLDEN)) * MULTIPLIER;
+    // The fold lets a weak hash that varies only in its high half still reach all of those.
+    return (hash ^ (hash >>> 32) ^ (salt + index * GOLDEN)) * MULTIPLIER;
   }
 
   /** Maps the high bits of a value evenly onto 0 to {@code bound - 1}. */

@@ -25,7 +25,10 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "benchmark",
     description = "Times Sketchbook beside its peers, and prints Markdown tables.",
-    footer = "Files go to $SKETCHBOOK_BENCHMARK_DIR, else to jmh/target/benchmark.",
+    footer = {
+      "DataSketches and the foreign mapping are left out before Java 25 and 22.",
+      "Files go to $SKETCHBOOK_BENCHMARK_DIR, else to jmh/target/benchmark."
+    },
     sortOptions = false)
 public final class Benchmarks implements Callable<Integer> {
   enum SuiteName {

@@ -8,6 +8,7 @@ import org.apache.commons.collections4.bloomfilter.ArrayCountingBloomFilter;
 import org.apache.commons.collections4.bloomfilter.CellExtractor;
 import org.apache.commons.collections4.bloomfilter.EnhancedDoubleHasher;
 import org.apache.commons.collections4.bloomfilter.Hasher;
+import org.apache.commons.collections4.bloomfilter.IndexExtractor;
 import org.apache.commons.collections4.bloomfilter.Shape;
 
 /** Commons Collections' {@code ArrayCountingBloomFilter}: not thread-safe, on the heap. */
@@ -23,9 +24,13 @@ final class CommonsCountingFilter extends Filter {
     }
   }
 
+  /**
+   * Passes the cells, since {@code merge(hasher)} takes time in proportion to the filter's size.
+   */
   @Override
   boolean add(long key) {
-    return filter.merge(hasher(key));
+    IndexExtractor indices = hasher(key).indices(filter.getShape());
+    return filter.add(cells -> indices.processIndices(index -> cells.test(index, 1)));
   }
 
   @Override

@@ -3,10 +3,12 @@ package io.sketchbook.bench.harness;
 import io.sketchbook.bench.harness.Comparison.Peer;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a table of times and a table of ratios for each comparison, from the trials that ran. */
@@ -23,7 +25,12 @@ public final class Report {
     targets = 0;
     met = 0;
     StringBuilder text = new StringBuilder();
+    // Shrinking can make two comparisons the same.
+    Set<String> titles = new HashSet<>();
     for (Comparison comparison : comparisons) {
+      if (!titles.add(comparison.title)) {
+        continue;
+      }
       String tables = times(comparison).markdown() + ratios(comparison).markdown();
       if (!tables.isEmpty()) {
         text.append("\n### ").append(comparison.title).append('\n').append(tables);
@@ -33,7 +40,7 @@ public final class Report {
   }
 
   private Table times(Comparison comparison) {
-    Table table = new Table("ns a key");
+    Table table = new Table("ns a key", comparison.operations);
     for (Entrant entrant : comparison.entrants()) {
       for (String mapping : entrant.mappings()) {
         Map<String, String> cells = new LinkedHashMap<>();
@@ -55,7 +62,7 @@ public final class Report {
   }
 
   private Table ratios(Comparison comparison) {
-    Table table = new Table("times as fast (target)");
+    Table table = new Table("times as fast (target)", comparison.operations);
     Entrant subject = comparison.subject;
     for (Peer peer : comparison.peers) {
       for (String mapping : subject.mappings()) {

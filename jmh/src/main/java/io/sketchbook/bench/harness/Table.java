@@ -14,15 +14,16 @@ final class Table {
   private record Row(String label, Map<String, String> cells) {}
 
   private final String corner;
-  private final Set<String> headings = new LinkedHashSet<>();
+  private final Set<String> columns;
   private final List<Row> rows = new ArrayList<>();
 
-  Table(String corner) {
+  Table(String corner, List<String> firstColumns) {
     this.corner = corner;
+    columns = new LinkedHashSet<>(firstColumns);
   }
 
   void add(String label, Map<String, String> cells) {
-    headings.addAll(cells.keySet());
+    columns.addAll(cells.keySet());
     rows.add(new Row(label, cells));
   }
 
@@ -31,6 +32,7 @@ final class Table {
     if (rows.isEmpty()) {
       return "";
     }
+    List<String> headings = columns.stream().filter(this::isUsed).toList();
     StringBuilder text = new StringBuilder("\n");
     text.append(line(corner, headings.stream()));
     text.append(line("---", headings.stream().map(heading -> "---:")));
@@ -38,6 +40,10 @@ final class Table {
       text.append(line(row.label, headings.stream().map(name -> row.cells.getOrDefault(name, ""))));
     }
     return text.toString();
+  }
+
+  private boolean isUsed(String column) {
+    return rows.stream().anyMatch(row -> row.cells.containsKey(column));
   }
 
   private static String line(String first, Stream<String> rest) {

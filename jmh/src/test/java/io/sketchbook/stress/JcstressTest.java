@@ -15,7 +15,6 @@ import org.openjdk.jcstress.Options;
 import org.openjdk.jcstress.infra.collectors.DiskReadCollector;
 import org.openjdk.jcstress.infra.collectors.InProcessCollector;
 import org.openjdk.jcstress.infra.collectors.TestResult;
-import org.openjdk.jcstress.infra.runners.TestList;
 
 /** Runs the jcstress tests, for as long as the Maven property {@code jcstress.options} says. */
 class JcstressTest {
@@ -32,13 +31,14 @@ class JcstressTest {
     assertThat(options.parse()).as("jcstress accepts %s", arguments).isTrue();
 
     // Throws on a forbidden outcome or an error, but is content when it runs nothing.
-    new JCStress(options).run();
+    JCStress jcstress = new JCStress(options);
+    jcstress.run();
 
     assertThat(results(options.getResultFile()))
         .filteredOn(result -> result.getTotalCount() > 0)
         .extracting(TestResult::getName)
         .isNotEmpty()
-        .containsAll(TestList.tests());
+        .containsAll(jcstress.getTests());
   }
 
   private static Collection<TestResult> results(String file) throws Exception {

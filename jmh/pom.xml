@@ -118,6 +118,7 @@
     <profile>
       <id>stress</id>
       <properties>
+        <test.excludedTags />
         <jcstress.options>-m quick</jcstress.options>
       </properties>
     </profile>

@@ -30,14 +30,14 @@ class JcstressTest {
     Options options = new Options(arguments.toArray(String[]::new));
     assertThat(options.parse()).as("jcstress accepts %s", arguments).isTrue();
 
-    // Throws on a forbidden outcome or an error, but is content when it runs nothing.
     JCStress jcstress = new JCStress(options);
+    assertThat(jcstress.getTests()).as("the jcstress tests to run").isNotEmpty();
+    // Throws on a forbidden outcome or an error, but is content when it runs nothing.
     jcstress.run();
 
     assertThat(results(options.getResultFile()))
         .filteredOn(result -> result.getTotalCount() > 0)
         .extracting(TestResult::getName)
-        .isNotEmpty()
         .containsAll(jcstress.getTests());
   }
 

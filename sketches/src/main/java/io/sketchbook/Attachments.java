@@ -2,11 +2,13 @@ package io.sketchbook;
 
 import io.sketchbook.format.StateWord;
 import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 final class Attachments {
   interface Reader<T> {
     T read(Cells cells) throws IOException;
+  }
+
+  interface DraftWork {
+    void on(Cells cells) throws IOException;
   }
 
   private final StoreDirectory directory;
@@ -69,8 +75,14 @@ final class Attachments {
     }
   }
 
-  Cells cellsOf(SketchFile file) {
-    return Cells.of(file, clock);
+  /** Works on the cells of a file that has yet to get its name. */
+  void withDraft(String name, WordFile draft, DraftWork work) throws IOException {
+    SketchFile file = new SketchFile(directory, name, draft, true);
+    try {
+      work.on(Cells.of(file, clock));
+    } finally {
+      file.unmap(false);
+    }
   }
 
   /** Finds what a handle goes on with, once its file is no longer current. */
@@ -124,13 +136,25 @@ final class Attachments {
     }
   }
 
-  /** Ends every attachment, also after one of them fails. */
+  void syncAll() {
+    forEach(Attachment::sync);
+  }
+
   void close() {
     closed = true;
+    try {
+      forEach(attachment -> attachment.end(false));
+    } finally {
+      byName.clear();
+    }
+  }
+
+  /** Goes on after a failure, and throws the first at the end. */
+  private void forEach(Consumer<Attachment> action) {
     RuntimeException failure = null;
     for (Attachment attachment : byName.values()) {
       try {
-        attachment.end(false);
+        action.accept(attachment);
       } catch (RuntimeException e) {
         if (failure == null) {
           failure = e;
@@ -139,7 +163,6 @@ final class Attachments {
         }
       }
     }
-    byName.clear();
     if (failure != null) {
       throw failure;
     }

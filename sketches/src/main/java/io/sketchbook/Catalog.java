@@ -44,38 +44,47 @@ final class Catalog {
    * only if the condition holds both before and at that moment, and says whether it did.
    */
   boolean put(String name, LockFile.Section<Boolean> condition, Filler filler) throws IOException {
+    return underDraftLock(
+        name,
+        draft -> {
+          if (!condition.run()) {
+            return false;
+          }
+          filler.fill(draft);
+          draft.sync();
+          return underNamesLock(
+              () -> condition.run() && install(draft.path(), directory.pathOf(name)));
+        });
+  }
+
+  /** Does the same for a name that is free, or stands for a sketch of the new one's kind. */
+  void overwrite(String name, Filler filler) throws IOException {
     Path target = directory.pathOf(name);
-    return directory
-        .drafts()
-        .build(
-            StoreDirectory.draftLock(name),
-            draft -> {
-              if (!condition.run()) {
-                return false;
-              }
-              filler.fill(draft);
-              draft.sync();
-              return directory
-                  .locks()
-                  .underLock(NAMES_LOCK, () -> condition.run() && install(draft.path(), target));
-            });
+    underDraftLock(
+        name,
+        draft -> {
+          filler.fill(draft);
+          draft.sync();
+          return underNamesLock(
+              () -> {
+                requireSameKind(draft.path(), target);
+                return install(draft.path(), target);
+              });
+        });
   }
 
   boolean delete(String name) throws IOException {
     Path path = directory.pathOf(name);
-    return directory
-        .locks()
-        .underLock(
-            NAMES_LOCK,
-            () -> {
-              if (!Files.exists(path)) {
-                return false;
-              }
-              announce(path, StateWord.DELETING);
-              Files.delete(path);
-              WordFile.sync(removeEmptyParents(path));
-              return true;
-            });
+    return underNamesLock(
+        () -> {
+          if (!Files.exists(path)) {
+            return false;
+          }
+          announce(path, StateWord.DELETING);
+          Files.delete(path);
+          WordFile.sync(removeEmptyParents(path));
+          return true;
+        });
   }
 
   void replace(String name, String stagedName) throws IOException {
@@ -88,21 +97,26 @@ final class Catalog {
     try {
       // Outside the lock, since this can take long.
       WordFile.sync(staged);
-      directory
-          .locks()
-          .underLock(
-              NAMES_LOCK,
-              () -> {
-                requireSameKind(staged, target);
-                announce(staged, StateWord.MOVING);
-                install(staged, target);
-                announce(target, StateWord.SETTLED);
-                WordFile.sync(removeEmptyParents(staged));
-                return true;
-              });
+      underNamesLock(
+          () -> {
+            requireSameKind(staged, target);
+            announce(staged, StateWord.MOVING);
+            install(staged, target);
+            announce(target, StateWord.SETTLED);
+            WordFile.sync(removeEmptyParents(staged));
+            return true;
+          });
     } catch (NoSuchFileException e) {
       throw directory.missing(stagedName);
     }
+  }
+
+  private boolean underDraftLock(String name, Drafts.Builder<Boolean> builder) throws IOException {
+    return directory.drafts().build(StoreDirectory.draftLock(name), builder);
+  }
+
+  private boolean underNamesLock(LockFile.Section<Boolean> section) throws IOException {
+    return directory.locks().underLock(NAMES_LOCK, section);
   }
 
   /** Under the lock on names: puts a synced file in the place of a sketch, if there is one. */

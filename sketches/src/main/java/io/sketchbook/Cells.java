@@ -44,6 +44,9 @@ abstract class Cells {
     return true;
   }
 
+  /** Throws if the cells hold what no update could have written. Most kinds have no such values. */
+  void verify() {}
+
   long byteSize() {
     return file.layout.byteSize();
   }

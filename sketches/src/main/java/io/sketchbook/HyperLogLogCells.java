@@ -60,7 +60,18 @@ final class HyperLogLogCells extends SetCells {
     while (registers.hasRemaining()) {
       registers.putLong(words.getPlain((long) Header.LENGTH + registers.position()));
     }
+    for (byte register : registers.array()) {
+      if (!isPossible(register & 0xFF)) {
+        throw file.damaged(
+            "one of its registers holds " + (register & 0xFF) + ", which no key gives");
+      }
+    }
     return UltraLogLog.wrap(registers.array());
+  }
+
+  @Override
+  void verify() {
+    copy();
   }
 
   @Override
@@ -92,6 +103,12 @@ final class HyperLogLogCells extends SetCells {
         return change != 0;
       }
     }
+  }
+
+  /** Ranks start at the precision less one. */
+  private boolean isPossible(int register) {
+    return register == 0
+        || (register >= 8 && Long.numberOfTrailingZeros(ranksOf(register)) >= precision - 1);
   }
 
   private static long ranksOf(int register) {

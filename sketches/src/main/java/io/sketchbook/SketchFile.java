@@ -47,6 +47,7 @@ final class SketchFile {
   private final List<Words> mappings = new ArrayList<>();
   private volatile long knownState = UNSETTLED;
   private volatile int knownMoves = -1;
+  private volatile @Nullable IOException syncFailure;
   private volatile BooleanSupplier mapGrowth = () -> true;
 
   SketchFile(StoreDirectory directory, String name, WordFile file, boolean writable)
@@ -207,7 +208,7 @@ final class SketchFile {
   void sync() throws IOException {
     try (WordFile file = reopen()) {
       if (file != null) {
-        file.sync();
+        flush(file);
         return;
       }
       long state = words.getVolatile(STATE_OFFSET);
@@ -217,6 +218,20 @@ final class SketchFile {
                 + " was moved or removed behind the store's back, so its adds are not kept;"
                 + " use the store's delete and replace on sketches that may be open");
       }
+    }
+  }
+
+  /** Linux reports a failed write-back once, and then calls the pages clean. So we remember it. */
+  private void flush(WordFile file) throws IOException {
+    IOException earlier = syncFailure;
+    if (earlier != null) {
+      throw new IOException("an earlier sync failed: " + earlier.getMessage(), earlier);
+    }
+    try {
+      file.sync();
+    } catch (IOException e) {
+      syncFailure = e instanceof NoSuchFileException ? null : e;
+      throw e;
     }
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sketchbook.format.Require;
 import java.net.URLDecoder;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,10 @@ final class SketchNames {
     } catch (IllegalArgumentException e) {
       return null;
     }
+  }
+
+  static boolean looksLikeSketch(Path file) {
+    return file.toString().endsWith(SUFFIX);
   }
 
   static boolean continuesInside(String directoryName) {

@@ -1,17 +1,23 @@
 package io.sketchbook;
 
 import io.sketchbook.format.Require;
+import io.sketchbook.format.SketchFormatException;
 import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.LockFile;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A directory of named sketches, which any number of threads and processes on one host may share.
@@ -30,6 +36,8 @@ public final class SketchStore implements AutoCloseable {
   private final StoreDirectory directory;
   private final Catalog catalog;
   private final Attachments attachments;
+  private final Upkeep upkeep;
+  private final @Nullable BackgroundSync backgroundSync;
   private final AtomicBoolean open = new AtomicBoolean(true);
 
   private SketchStore(Builder options) throws IOException {
@@ -39,6 +47,11 @@ public final class SketchStore implements AutoCloseable {
             : StoreDirectory.open(options.directory);
     catalog = new Catalog(directory);
     attachments = new Attachments(directory, options.maxMappedSketches, options.clock);
+    upkeep = new Upkeep(directory, attachments);
+    backgroundSync =
+        options.syncInterval == null || options.readOnly
+            ? null
+            : new BackgroundSync(attachments, options.syncInterval);
   }
 
   /** Opens a store, creating its directory if needed. */
@@ -246,6 +259,69 @@ public final class SketchStore implements AutoCloseable {
         });
   }
 
+  /**
+   * Writes a checksummed copy of a sketch, while writers go on. It holds every add that returned
+   * before this call. The file appears whole or not at all, and is on the disk when this returns.
+   */
+  public void snapshot(String name, Path file) {
+    change("snapshot", name, () -> upkeep.snapshot(name, file));
+  }
+
+  /** Does the same to a stream, which it flushes and leaves open. */
+  public void snapshot(String name, OutputStream out) {
+    change("snapshot", name, () -> upkeep.snapshot(name, out));
+  }
+
+  /**
+   * Checks a snapshot, and installs it as {@link #replace} would a staged sketch.
+   *
+   * @throws SketchFormatException if it is damaged; nothing has then changed
+   */
+  public void restore(String name, Path snapshot) {
+    change(
+        "restore",
+        name,
+        () -> {
+          try (InputStream in = Files.newInputStream(snapshot)) {
+            upkeep.restore(name, in, snapshot);
+          }
+        });
+  }
+
+  /** Does the same from a stream, which it reads to the end and leaves open. */
+  public void restore(String name, InputStream snapshot) {
+    change("restore", name, () -> upkeep.restore(name, snapshot, "the snapshot"));
+  }
+
+  /**
+   * Checks a sketch's structure, and that every block can be read. Only a snapshot has a checksum
+   * of the cells, which in a live file change too fast for one.
+   *
+   * @throws SketchFormatException if it is damaged
+   */
+  public Verification verify(String name) {
+    return call("verify", name, () -> upkeep.verify(name));
+  }
+
+  /**
+   * Checks every byte of a snapshot.
+   *
+   * @throws SketchFormatException if it is damaged
+   */
+  public static Verification verifySnapshot(Path snapshot) {
+    try (InputStream in = Files.newInputStream(snapshot)) {
+      return new SnapshotCodec(in, snapshot).readImage((offset, chunk) -> {});
+    } catch (IOException e) {
+      throw FileErrors.cannot("verify", snapshot, e);
+    }
+  }
+
+  /** Syncs every sketch that is open through this store. */
+  public void sync() {
+    attachments.requireOpen();
+    attachments.syncAll();
+  }
+
   /** Returns the real path of the store's directory. */
   public Path directory() {
     return directory.root();
@@ -255,6 +331,9 @@ public final class SketchStore implements AutoCloseable {
   @Override
   public void close() {
     if (open.getAndSet(false)) {
+      if (backgroundSync != null) {
+        backgroundSync.close();
+      }
       try {
         try {
           attachments.close();
@@ -294,6 +373,7 @@ public final class SketchStore implements AutoCloseable {
   public static final class Builder {
     private final Path directory;
     private boolean readOnly;
+    private @Nullable Duration syncInterval;
     private InstantSource clock = InstantSource.system();
     private int maxMappedSketches = 16_384;
 
@@ -313,6 +393,17 @@ public final class SketchStore implements AutoCloseable {
      */
     public Builder maxMappedSketches(int count) {
       maxMappedSketches = (int) Require.inRange("maxMappedSketches", count, 1, Integer.MAX_VALUE);
+      return this;
+    }
+
+    /** Syncs the open sketches on a thread of the store's own, with this pause between rounds. */
+    public Builder syncEvery(Duration interval) {
+      Require.inRange(
+          "the interval in milliseconds",
+          TimeUnit.MILLISECONDS.convert(interval),
+          1,
+          Long.MAX_VALUE);
+      syncInterval = interval;
       return this;
     }
 

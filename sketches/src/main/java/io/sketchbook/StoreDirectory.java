@@ -2,6 +2,7 @@ package io.sketchbook;
 
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.offheap.Drafts;
+import io.sketchbook.offheap.LocalFileSystems;
 import io.sketchbook.offheap.LockFile;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
@@ -45,6 +46,7 @@ final class StoreDirectory {
   }
 
   static StoreDirectory open(Path path) throws IOException {
+    LocalFileSystems.require(path);
     createDurably(path.toAbsolutePath());
     Path root = path.toRealPath();
     LockFile locks = LockFile.open(root.resolve(".lock"));

@@ -95,14 +95,13 @@ final class StoreMerge {
   }
 
   private void mergeIntoDraft(WordFile draft) throws IOException {
-    SketchFile file = new SketchFile(directory, target, draft, true);
-    try {
-      Cells cells = attachments.cellsOf(file);
-      for (String source : sources) {
-        attachments.peek(source, cells::merge);
-      }
-    } finally {
-      file.unmap(false);
-    }
+    attachments.withDraft(
+        target,
+        draft,
+        cells -> {
+          for (String source : sources) {
+            attachments.peek(source, cells::merge);
+          }
+        });
   }
 }

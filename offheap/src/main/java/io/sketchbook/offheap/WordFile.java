@@ -115,10 +115,7 @@ public final class WordFile implements AutoCloseable {
    */
   public void grow(long kept, long length) throws IOException {
     run(channel -> channel.truncate(kept));
-    long usable = path.toFile().getUsableSpace();
-    if (length - kept > usable) {
-      throw FileErrors.noSpace(length - kept, usable);
-    }
+    requireSpace(length - kept);
     try {
       for (long offset = kept; offset < length; ) {
         int size = (int) Math.min(WRITE_SIZE - offset % WRITE_SIZE, length - offset);
@@ -128,6 +125,14 @@ public final class WordFile implements AutoCloseable {
     } catch (IOException e) {
       run(channel -> channel.truncate(kept));
       throw e;
+    }
+  }
+
+  /** Fails at once, rather than after filling the disk, if this many more bytes cannot fit. */
+  public void requireSpace(long bytes) throws IOException {
+    long usable = path.toFile().getUsableSpace();
+    if (bytes > usable) {
+      throw FileErrors.noSpace(bytes, usable);
     }
   }
 

@@ -1,0 +1,77 @@
+package io.sketchbook;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import com.dynatrace.hash4j.hashing.HashStream64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import io.sketchbook.format.Header;
+import io.sketchbook.format.Layout;
+import io.sketchbook.format.SnapshotHeader;
+import io.sketchbook.format.StateWord;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/** Writes an image as a snapshot, and reads one back, with a chunk of it in memory at a time. */
+final class SnapshotCodec {
+  private final InputStream in;
+  private final Object source;
+
+  /** The length of the image that follows. */
+  final long length;
+
+  /** Reads as far as the image. */
+  SnapshotCodec(InputStream in, Object source) throws IOException {
+    this.in = in;
+    this.source = source;
+    length = SnapshotHeader.decode(in.readNBytes(SnapshotHeader.LENGTH), source);
+  }
+
+  static void write(Image image, OutputStream out) throws IOException {
+    HashStream64 checksum = Hashing.xxh3_64().hashStream();
+    out.write(SnapshotHeader.encode(image.length()));
+    image.writeTo(
+        (offset, chunk) -> {
+          checksum.putBytes(chunk.array(), chunk.arrayOffset(), chunk.limit());
+          out.write(chunk.array(), chunk.arrayOffset(), chunk.limit());
+        });
+    out.write(trailer(checksum));
+    out.flush();
+  }
+
+  /** Hands on the image, which can be trusted only once this has returned. */
+  Verification readImage(Image.Sink sink) throws IOException {
+    HashStream64 checksum = Hashing.xxh3_64().hashStream();
+    ByteBuffer header = Header.allocate();
+    byte[] chunk = new byte[(int) Math.min(Image.CHUNK_BYTES, length)];
+    for (long offset = 0; offset < length; offset += chunk.length) {
+      int size = (int) Math.min(chunk.length, length - offset);
+      if (in.readNBytes(chunk, 0, size) < size) {
+        throw SnapshotHeader.damaged(source, "it is cut short");
+      }
+      if (offset == 0) {
+        header.put(chunk, 0, Header.LENGTH);
+      }
+      checksum.putBytes(chunk, 0, size);
+      sink.accept(offset, ByteBuffer.wrap(chunk, 0, size));
+    }
+    if (!Arrays.equals(in.readNBytes(Long.BYTES), trailer(checksum))) {
+      throw SnapshotHeader.damaged(source, "it does not match its checksum");
+    }
+    if (in.read() >= 0) {
+      throw SnapshotHeader.damaged(source, "it has bytes after its end");
+    }
+    Layout layout = Header.decode(header, length, source);
+    boolean lostAdds = StateWord.has(header.getLong(Header.STATE_OFFSET), StateWord.LOST_ADDS);
+    return new Verification(layout.kind().label(), length, lostAdds);
+  }
+
+  private static byte[] trailer(HashStream64 checksum) {
+    return ByteBuffer.allocate(Long.BYTES)
+        .order(LITTLE_ENDIAN)
+        .putLong(checksum.getAsLong())
+        .array();
+  }
+}

@@ -1,0 +1,94 @@
+package io.sketchbook;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+
+import io.sketchbook.format.Header;
+import io.sketchbook.offheap.Drafts;
+import io.sketchbook.offheap.WordFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Snapshots, restores and verifies the sketches of a store, while writers go on. */
+final class Upkeep {
+  private final StoreDirectory directory;
+  private final Attachments attachments;
+
+  Upkeep(StoreDirectory directory, Attachments attachments) {
+    this.directory = directory;
+    this.attachments = attachments;
+  }
+
+  void snapshot(String name, OutputStream out) throws IOException {
+    try (Image image = imageOf(name)) {
+      SnapshotCodec.write(image, out);
+    }
+  }
+
+  /** An earlier snapshot at that path stays whole until this one is. */
+  void snapshot(String name, Path path) throws IOException {
+    boolean exists = Files.exists(path);
+    Path target = exists ? path.toRealPath() : path.toAbsolutePath();
+    if ((exists && !Files.isRegularFile(target)) || SketchNames.looksLikeSketch(target)) {
+      throw new IllegalArgumentException(
+          "a snapshot cannot take the place of " + path + "; give it a plain file of its own");
+    }
+    Path part = target.resolveSibling(".snapshot-" + UUID.randomUUID());
+    try {
+      try (OutputStream out = Files.newOutputStream(part, CREATE_NEW)) {
+        snapshot(name, out);
+      }
+      WordFile.sync(part);
+      Drafts.publish(part, target);
+    } finally {
+      Files.deleteIfExists(part);
+    }
+  }
+
+  void restore(String name, InputStream in, Object source) throws IOException {
+    directory.requireWritable();
+    SnapshotCodec snapshot = new SnapshotCodec(in, source);
+    new Catalog(directory)
+        .overwrite(
+            name,
+            draft -> {
+              draft.requireSpace(snapshot.length);
+              snapshot.readImage(draft::write);
+              attachments.withDraft(name, draft, Cells::verify);
+            });
+    attachments.dropIfStale(name);
+  }
+
+  Verification verify(String name) throws IOException {
+    return attachments.peek(
+        name,
+        cells -> {
+          try (WordFile file = cells.file.reopen()) {
+            // Through the descriptor, where a bad block is an error rather than a signal.
+            ByteBuffer chunk =
+                ByteBuffer.allocate((int) Math.min(Image.CHUNK_BYTES, cells.byteSize()));
+            for (long offset = Header.LENGTH;
+                file != null && offset < cells.byteSize();
+                offset += chunk.capacity()) {
+              file.read(offset, chunk.clear());
+            }
+          }
+          cells.verify();
+          return new Verification(
+              cells.spec.kind(), cells.byteSize(), WriterLease.mayHaveLostAdds(cells.file));
+        });
+  }
+
+  private Image imageOf(String name) throws IOException {
+    Image image = null;
+    while (image == null) {
+      image = attachments.peek(name, cells -> Optional.ofNullable(Image.begin(cells))).orElse(null);
+    }
+    return image;
+  }
+}

@@ -231,7 +231,7 @@
     <profile>
       <id>stress</id>
       <properties>
-        <test.excludedTags>none()</test.excludedTags>
+        <test.excludedTags />
         <test.timeout>2h</test.timeout>
       </properties>
     </profile>

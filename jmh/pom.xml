@@ -118,7 +118,6 @@
     <profile>
       <id>stress</id>
       <properties>
-        <test.excludedTags />
         <jcstress.options>-m quick</jcstress.options>
       </properties>
     </profile>

@@ -48,12 +48,14 @@ public final class LockFile {
     }
   }
 
+  private final Path path;
   private final Object key;
   private final FileChannel channel;
   private final Map<Long, Hold> holds = new HashMap<>();
   private int users;
 
-  private LockFile(Object key, FileChannel channel) {
+  private LockFile(Path path, Object key, FileChannel channel) {
+    this.path = path;
     this.key = key;
     this.channel = channel;
   }
@@ -69,7 +71,7 @@ public final class LockFile {
       Object key = Files.getAttribute(path, "fileKey");
       LockFile file = OPEN.get(key);
       if (file == null) {
-        file = new LockFile(key, FileChannel.open(path, READ, WRITE));
+        file = new LockFile(path, key, FileChannel.open(path, READ, WRITE));
         OPEN.put(key, file);
       }
       file.users++;
@@ -121,7 +123,8 @@ public final class LockFile {
   public @Nullable Lock tryAcquire(long number, boolean shared) throws IOException {
     synchronized (OPEN) {
       if (users == 0) {
-        throw new IllegalStateException("the store was closed; open it again to use it");
+        throw new IllegalStateException(
+            "the store of " + path + " was closed; open it again to use it");
       }
       Hold hold = holds.get(number);
       if (hold == null) {

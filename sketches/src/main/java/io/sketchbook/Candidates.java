@@ -66,7 +66,8 @@ final class Candidates {
       long slot = bucket + (found & (SLOTS_PER_BUCKET - 1)) * Long.BYTES;
       long entry = words.getVolatile(slot);
       if (!isTenant(entry, tag)) {
-        if ((entry & LEVEL) < level) {
+        // Levels only rise, so a slot that has kept its level is still the weakest.
+        if ((entry & LEVEL) == (found & LEVEL)) {
           words.compareAndSet(slot, entry, level | tag | ((entry + (1 << STAMP_SHIFT)) & STAMP));
         }
       } else if (write(slot, entry, key, offset, length)) {

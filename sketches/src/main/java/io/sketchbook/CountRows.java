@@ -54,7 +54,9 @@ final class CountRows {
     for (int row = 0; row < depth; row++) {
       least = Math.min(least, bump(counter(hash, row), count));
     }
-    return least;
+    // Two adds of a key that overtake each other between rows each miss the other's count. A top-K
+    // ranks by what is returned, so where that is more than 1, the last to finish must see both.
+    return count > 1 ? estimate(hash) : least;
   }
 
   void prefetch(long[] hashes, int from, int to) {

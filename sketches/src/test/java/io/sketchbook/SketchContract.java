@@ -46,6 +46,11 @@ abstract class SketchContract<S extends Sketch> extends StoreFixture {
   /** Returns query results, to compare by equality, that the 20 updates together change. */
   abstract Object read(S sketch);
 
+  /** Returns the calls that promise to make updates durable. */
+  List<ThrowingCallable> callsThatReachTheDisk(S sketch) {
+    return List.of(sketch::sync, sketch::close);
+  }
+
   @Test
   void aNewSketchIsOneFileOfThePlannedSize() throws IOException {
     S sketch = open(store);
@@ -185,10 +190,10 @@ abstract class SketchContract<S extends Sketch> extends StoreFixture {
   }
 
   @Test
-  void aFileRemovedBehindTheStoresBackIsReportedBySyncAndClose() throws IOException {
+  void aFileRemovedBehindTheStoresBackIsReportedByCallsThatReachTheDisk() throws IOException {
     S sketch = open(store);
     Files.delete(file());
-    assertThat(List.<ThrowingCallable>of(sketch::sync, sketch::close))
+    assertThat(callsThatReachTheDisk(sketch))
         .allSatisfy(
             call ->
                 assertThatThrownBy(call)

@@ -1,0 +1,129 @@
+package io.sketchbook;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sketchbook.testkit.ChildJvm;
+import io.sketchbook.testkit.Threads;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Merges of counts through the store, which must count each source once or not at all. */
+class StoreMergeTest extends StoreFixture {
+  private static final CountMinSpec SPEC = CountMinSpec.ofSize(1000, 4);
+  private static final List<String> SOURCE = List.of("source");
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aKilledMergeLeavesItsTargetAsItWasOrWhollyMerged(boolean topK) throws Exception {
+    FrequencySpec<?> spec =
+        topK ? TopKSpec.of(10).withCounters(100_000, 4) : CountMinSpec.ofSize(100_000, 4);
+    FrequencySketch source = store.openOrCreate("source", spec);
+    LongStream.range(0, 200_000).forEach(source::add);
+    for (int round = 0; round < 2; round++) {
+      try (ChildJvm merger = ChildJvm.start(ChildJvm.mapping(round), Merger.class, directory)) {
+        merger.expect("merged");
+        Thread.sleep(3 + 12 * round);
+        merger.kill();
+      }
+      try (FrequencySketch target = store.openOrCreate("target", spec)) {
+        long merges = target.total() / source.total();
+        assertThat(merges).isGreaterThan(round);
+        assertThat(target.total()).isEqualTo(merges * source.total());
+        assertThat(
+                LongStream.range(0, 200_000)
+                    .filter(key -> target.estimate(key) != merges * source.estimate(key))
+                    .count())
+            .isZero();
+      }
+    }
+    reopenStore();
+    store.merge("target", SOURCE);
+    assertThat(filesIn(directory)).containsExactlyInAnyOrder(fileOf("source"), fileOf("target"));
+  }
+
+  @Test
+  void writersThatComeAndGoAndRivalMergesLoseNothing() throws Exception {
+    store.openOrCreate("source", SPEC).add("merged");
+    Threads.run(
+        4,
+        thread -> {
+          try (SketchStore own = SketchStore.open(directory)) {
+            for (int i = 0; i < 40; i++) {
+              if (thread < 2) {
+                own.merge("target", SOURCE);
+              } else {
+                try (CountMin target = own.openOrCreate("target", SPEC)) {
+                  target.add("added");
+                }
+              }
+            }
+          }
+        });
+    CountMin target = store.openOrCreate("target", SPEC);
+    assertThat(target.estimate("merged")).isEqualTo(80);
+    assertThat(target.estimate("added")).isEqualTo(80);
+  }
+
+  @Test
+  void openHandlesSeeTheMerge() {
+    store.openOrCreate("source", SPEC).add("key", 3);
+    store.merge("target", SOURCE);
+    try (SketchStore readOnly = SketchStore.openReadOnly(directory)) {
+      CountMin reader = readOnly.open("target", CountMin.class);
+      store.merge("target", SOURCE);
+      assertThat(reader.estimate("key")).isEqualTo(6);
+      CountMin writer = store.openOrCreate("target", SPEC);
+      store.merge("target", SOURCE);
+      assertThat(writer.add("key")).isEqualTo(reader.estimate("key")).isEqualTo(10);
+      assertThat(reader.keyForms()).containsExactly(KeyForm.BYTES);
+      assertThat(reader.mayHaveLostAdds()).isFalse();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"narrow", "filter", "absent", "target"})
+  void oneSourceThatDoesNotFitChangesNothing(String misfit) throws IOException {
+    store.openOrCreate("source", SPEC).add("key");
+    store.openOrCreate("narrow", CountMinSpec.ofSize(10, 4));
+    store.bloom("filter", 100, 0.01);
+    List<String> sources = List.of("source", misfit);
+    assertThatThrownBy(() -> store.merge("target", sources)).hasMessageContaining(misfit);
+    assertThat(filesIn(directory)).hasSize(3);
+
+    CountMin target = store.openOrCreate("target", SPEC);
+    assertThatThrownBy(() -> store.merge("target", sources)).hasMessageContaining(misfit);
+    assertThat(target.total()).isZero();
+  }
+
+  @Test
+  void ringsAndAnEmptyListAreRefused() {
+    store.hashRing("source", List.of("a"));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> store.merge("target", SOURCE))
+        .withMessageContaining("cannot be merged");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> store.merge("target", List.of()))
+        .withMessageContaining("needs a source");
+    assertThat(store.names()).isEqualTo(SOURCE);
+  }
+
+  /** Merges without end. */
+  static final class Merger {
+    private Merger() {}
+
+    public static void main(String[] args) {
+      SketchStore store = SketchStore.open(Path.of(args[0]));
+      while (!System.out.checkError()) {
+        store.merge("target", SOURCE);
+        System.out.println("merged");
+      }
+    }
+  }
+}

@@ -1,6 +1,6 @@
 package io.sketchbook.stress;
 
-import static io.sketchbook.stress.FreshKeys.KEYS_PER_FILTER;
+import static io.sketchbook.stress.Turns.PER_SKETCH;
 
 import io.sketchbook.BloomFilter;
 import io.sketchbook.BloomSpec;
@@ -16,11 +16,11 @@ import java.time.Duration;
 final class Filters {
   /** Expects 100 false positives or more, so the last word decides who wins. */
   static final FreshKeys<BloomFilter> LAST_WORD =
-      new FreshKeys<>("last-word", BloomSpec.of(KEYS_PER_FILTER, 1e-3));
+      new FreshKeys<>("last-word", BloomSpec.of(PER_SKETCH, 1e-3));
 
   /** Has claim slots, and too low a rate for a false positive ever to show. */
   static final FreshKeys<BloomFilter> CLAIMS =
-      new FreshKeys<>("claims", BloomSpec.of(KEYS_PER_FILTER, 1e-12));
+      new FreshKeys<>("claims", BloomSpec.of(PER_SKETCH, 1e-12));
 
   /** Starts small, so that races cross several steps of growth. */
   static final FreshKeys<ScalableBloomFilter> SCALABLE =
@@ -28,11 +28,10 @@ final class Filters {
 
   /** Rotates every two seconds, yet holds a key for far longer than a race takes. */
   static final FreshKeys<ExpiringBloomFilter> EXPIRING =
-      new FreshKeys<>(
-          "expiring", ExpiringBloomSpec.of(KEYS_PER_FILTER, 1e-12, Duration.ofSeconds(4)));
+      new FreshKeys<>("expiring", ExpiringBloomSpec.of(PER_SKETCH, 1e-12, Duration.ofSeconds(4)));
 
   static final FreshKeys<CountingBloomFilter> COUNTING =
-      new FreshKeys<>("counting", CountingBloomSpec.of(KEYS_PER_FILTER, 1e-12));
+      new FreshKeys<>("counting", CountingBloomSpec.of(PER_SKETCH, 1e-12));
 
   private Filters() {}
 }

@@ -3,37 +3,18 @@ package io.sketchbook.stress;
 import io.sketchbook.FilterSpec;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.MembershipFilter;
-import io.sketchbook.SketchStore;
-import java.nio.file.Path;
 
-/** Hands each jcstress state a new key in a shared filter, and starts another before that fills. */
+/** Hands each jcstress state a new key in a shared filter. */
 final class FreshKeys<F extends MembershipFilter> {
-  /** What a filter must have room for. Far more than the states that are alive at one time. */
-  static final int KEYS_PER_FILTER = 500_000;
-
-  /** The system property that names the directory for the stores. */
-  static final String DIRECTORY = "sketchbook.stress.directory";
-
-  private static final SketchStore STORE =
-      SketchStore.open(Path.of(System.getProperty(DIRECTORY), "" + ProcessHandle.current().pid()));
-
-  private final String name;
-  private final FilterSpec<F> spec;
-  private F filter;
-  private long count;
+  private final Turns<F> turns;
 
   FreshKeys(String name, FilterSpec<F> spec) {
-    this.name = name;
-    this.spec = spec;
+    turns = new Turns<>(name, spec);
   }
 
-  synchronized FreshKey<F> next() {
-    if (count % KEYS_PER_FILTER == 0) {
-      long generation = count / KEYS_PER_FILTER;
-      STORE.delete(name + (generation - 2));
-      filter = STORE.openOrCreate(name + generation, spec);
-    }
-    return new FreshKey<>(filter, count++);
+  FreshKey<F> next() {
+    Turns.Turn<F> turn = turns.next();
+    return new FreshKey<>(turn.sketch(), turn.number());
   }
 
   record FreshKey<F extends MembershipFilter>(F filter, long value) {

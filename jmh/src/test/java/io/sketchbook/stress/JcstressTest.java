@@ -25,7 +25,7 @@ class JcstressTest {
         new ArrayList<>(List.of(System.getProperty("jcstress.options").split(" ")));
     arguments.addAll(List.of("-r", "jcstress-report"));
     // With only one such option, jcstress would split its value at any space in the path.
-    arguments.addAll(List.of("-jvmArgsPrepend", "-D" + FreshKeys.DIRECTORY + "=" + stores));
+    arguments.addAll(List.of("-jvmArgsPrepend", "-D" + Turns.DIRECTORY + "=" + stores));
     arguments.addAll(List.of("-jvmArgsPrepend", "-XX:+UseSerialGC"));
     Options options = new Options(arguments.toArray(String[]::new));
     assertThat(options.parse()).as("jcstress accepts %s", arguments).isTrue();

@@ -1,5 +1,6 @@
 package io.sketchbook.bench;
 
+import io.sketchbook.bench.count.CountsSuite;
 import io.sketchbook.bench.filter.BloomSuite;
 import io.sketchbook.bench.filter.FilterKindsSuite;
 import io.sketchbook.bench.harness.Comparison;
@@ -33,7 +34,8 @@ import picocli.CommandLine.Parameters;
 public final class Benchmarks implements Callable<Integer> {
   enum SuiteName {
     BLOOM(new BloomSuite()),
-    FILTERS(new FilterKindsSuite());
+    FILTERS(new FilterKindsSuite()),
+    COUNTS(new CountsSuite());
 
     @SuppressWarnings("ImmutableEnumChecker") // Suites have no state.
     final Suite suite;

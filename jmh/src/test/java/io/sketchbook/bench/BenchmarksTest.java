@@ -24,7 +24,7 @@ class BenchmarksTest {
   void reportsTheChosenTrialsAndSavesTheirRawResults(@TempDir Path directory) throws Exception {
     List<String> flags = new ArrayList<>(ChildJvm.CHRONICLE);
     flags.addAll(List.of("-Djmh.ignoreLock=true", "-Dsketchbook.bench.directory=" + directory));
-    String only = "add calls=LONG .*(GUAVA|chronicle)";
+    String only = "add batched=false .*(GUAVA form=LONG|form=LONG .*chronicle)";
     List<String> report;
     try (ChildJvm jvm =
         ChildJvm.start(

@@ -5,13 +5,13 @@ import static io.sketchbook.bench.filter.Contender.DATASKETCHES;
 import static io.sketchbook.bench.filter.Contender.FASTFILTER;
 import static io.sketchbook.bench.filter.Contender.GUAVA;
 import static io.sketchbook.bench.filter.Contender.SPARK;
-import static io.sketchbook.bench.filter.FilterBenchmark.Calls.BATCH;
-import static io.sketchbook.bench.filter.FilterBenchmark.Calls.LONG;
-import static io.sketchbook.bench.filter.FilterBenchmark.Calls.URL;
+import static io.sketchbook.bench.keys.Calls.BATCH;
+import static io.sketchbook.bench.keys.Calls.LONG;
+import static io.sketchbook.bench.keys.Calls.URL;
 
-import io.sketchbook.bench.filter.FilterBenchmark.Calls;
 import io.sketchbook.bench.harness.Comparison;
 import io.sketchbook.bench.harness.Suite;
+import io.sketchbook.bench.keys.Calls;
 import java.util.List;
 import java.util.Map;
 
@@ -21,7 +21,7 @@ public final class BloomSuite implements Suite {
   public List<Comparison> comparisons(long maxKeys) {
     Lineup small = new Lineup(Math.min(1_000_000, maxKeys));
     Lineup large = new Lineup(Math.min(100_000_000, maxKeys));
-    Lineup shared = new Lineup(Math.max(large.capacity(), WritersBenchmark.MIN_CAPACITY));
+    Lineup shared = Lineup.forWriters(large.capacity());
     return List.of(
         longs(small),
         longs(large),
@@ -51,13 +51,10 @@ public final class BloomSuite implements Suite {
   }
 
   private static Comparison singleCalls(String keys, Lineup lineup, Calls calls, double overGuava) {
-    Comparison comparison =
-        lineup
-            .compare("Single calls with " + keys, lineup.filter(BLOOM, calls).onEachMapping())
-            .faster(lineup.filter(GUAVA, calls), overGuava);
-    return DATASKETCHES.isAvailable()
-        ? comparison.faster(lineup.filter(DATASKETCHES, calls), 2)
-        : comparison;
+    return lineup
+        .compare("Single calls with " + keys, lineup.filter(BLOOM, calls).onEachMapping())
+        .faster(lineup.filter(GUAVA, calls), overGuava)
+        .faster(lineup.filter(DATASKETCHES, calls), 2);
   }
 
   private static Comparison batches(Lineup lineup) {

@@ -1,11 +1,10 @@
 package io.sketchbook.bench.filter;
 
-import static io.sketchbook.bench.filter.Filter.FPP;
-
 import io.sketchbook.BloomSpec;
 import io.sketchbook.CountingBloomSpec;
 import io.sketchbook.ExpiringBloomSpec;
 import io.sketchbook.ScalableBloomSpec;
+import io.sketchbook.bench.harness.DataSketches;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -31,36 +30,28 @@ public enum Contender {
   }
 
   boolean isAvailable() {
-    return this != DATASKETCHES || Runtime.version().feature() >= 25;
+    return this != DATASKETCHES || DataSketches.IS_AVAILABLE;
   }
 
   /** Opens the filter in this directory, or makes one that is to hold this many keys. */
-  Filter open(Path directory, long capacity) throws IOException {
+  Filter open(Path directory, long capacity, double fpp) throws IOException {
+    if (isPeer && this != GUAVA && fpp != Filter.FPP) {
+      throw new IllegalArgumentException(title + " is set up for a rate of 1% only, not " + fpp);
+    }
     return switch (this) {
-      case BLOOM -> new SketchbookFilter(directory, BloomSpec.of(capacity, FPP));
-      case SCALABLE -> new SketchbookFilter(directory, ScalableBloomSpec.of(capacity, FPP));
-      case GROWN -> new SketchbookFilter(directory, ScalableBloomSpec.of(capacity / 100, FPP));
-      case COUNTING -> new SketchbookFilter(directory, CountingBloomSpec.of(capacity, FPP));
+      case BLOOM -> new SketchbookFilter(directory, BloomSpec.of(capacity, fpp));
+      case SCALABLE -> new SketchbookFilter(directory, ScalableBloomSpec.of(capacity, fpp));
+      case GROWN -> new SketchbookFilter(directory, ScalableBloomSpec.of(capacity / 100, fpp));
+      case COUNTING -> new SketchbookFilter(directory, CountingBloomSpec.of(capacity, fpp));
       case EXPIRING ->
           new SketchbookFilter(
-              directory, ExpiringBloomSpec.of(capacity, FPP, SketchbookFilter.WINDOW));
-      case GUAVA -> new GuavaFilter(directory, capacity);
-      case DATASKETCHES -> openDataSketches(directory, capacity);
+              directory, ExpiringBloomSpec.of(capacity, fpp, SketchbookFilter.WINDOW));
+      case GUAVA -> new GuavaFilter(directory, capacity, fpp);
+      case DATASKETCHES ->
+          DataSketches.adapter(Filter.class, "DataSketchesFilter", directory, capacity);
       case SPARK -> new SparkFilter(directory, capacity);
       case FASTFILTER -> new FastFilter(directory, capacity);
       case COMMONS_COUNTING -> new CommonsCountingFilter(directory, capacity);
     };
-  }
-
-  /** By name, since only a build on Java 25 or later has the class. */
-  private static Filter openDataSketches(Path directory, long capacity) throws IOException {
-    try {
-      return Class.forName("io.sketchbook.bench.filter.DataSketchesFilter")
-          .asSubclass(Filter.class)
-          .getDeclaredConstructor(Path.class, long.class)
-          .newInstance(directory, capacity);
-    } catch (ReflectiveOperationException e) {
-      throw new IOException("cannot open DataSketches' filter in " + directory, e);
-    }
   }
 }

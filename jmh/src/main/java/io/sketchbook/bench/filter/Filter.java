@@ -1,5 +1,7 @@
 package io.sketchbook.bench.filter;
 
+import io.sketchbook.bench.keys.Block;
+import io.sketchbook.bench.keys.Keys;
 import io.sketchbook.format.KeyHash;
 import java.io.IOException;
 
@@ -11,7 +13,7 @@ abstract class Filter implements AutoCloseable {
   static final double FPP = 0.01;
 
   /** The length of the arrays that are passed at a time. */
-  static final int BLOCK = 4096;
+  static final int BLOCK = Block.KEYS;
 
   abstract boolean add(long key);
 
@@ -35,6 +37,31 @@ abstract class Filter implements AutoCloseable {
 
   boolean contains(String key) {
     return contains(KeyHash.of(key));
+  }
+
+  boolean add(byte[] key) {
+    return add(KeyHash.of(key));
+  }
+
+  boolean contains(byte[] key) {
+    return contains(KeyHash.of(key));
+  }
+
+  /** Peers keep this default, and get only the forms that it knows. */
+  int add(Block keys, boolean batched) {
+    return switch (keys.form) {
+      case LONG -> batched ? addBatches(keys.numbers) : addEach(keys.numbers);
+      case STRING -> addEach(keys.texts);
+      default -> addEach(keys.arrays);
+    };
+  }
+
+  int contains(Block keys, boolean batched) {
+    return switch (keys.form) {
+      case LONG -> batched ? containsBatches(keys.numbers) : containsEach(keys.numbers);
+      case STRING -> containsEach(keys.texts);
+      default -> containsEach(keys.arrays);
+    };
   }
 
   /** Peers that have no batches keep this default. */
@@ -73,6 +100,22 @@ abstract class Filter implements AutoCloseable {
   final int containsEach(String[] keys) {
     int count = 0;
     for (String key : keys) {
+      count += contains(key) ? 1 : 0;
+    }
+    return count;
+  }
+
+  private int addEach(byte[][] keys) {
+    int count = 0;
+    for (byte[] key : keys) {
+      count += add(key) ? 1 : 0;
+    }
+    return count;
+  }
+
+  private int containsEach(byte[][] keys) {
+    int count = 0;
+    for (byte[] key : keys) {
       count += contains(key) ? 1 : 0;
     }
     return count;

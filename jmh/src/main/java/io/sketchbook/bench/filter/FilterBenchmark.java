@@ -3,6 +3,9 @@ package io.sketchbook.bench.filter;
 import static io.sketchbook.bench.filter.Filter.BLOCK;
 
 import io.sketchbook.bench.harness.Workspace;
+import io.sketchbook.bench.keys.Block;
+import io.sketchbook.bench.keys.Feed;
+import io.sketchbook.bench.keys.Form;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
@@ -23,20 +26,9 @@ import org.openjdk.jmh.annotations.State;
 @OperationsPerInvocation(BLOCK)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class FilterBenchmark {
-  /** The form of the keys, and how they are passed. */
-  public enum Calls {
-    LONG,
-    URL,
-    BATCH
-  }
-
   @Benchmark
   public int add(NewKeys state) {
-    return switch (state.calls) {
-      case LONG -> state.filter.addEach(state.numbers);
-      case URL -> state.filter.addEach(state.urls);
-      case BATCH -> state.filter.addBatches(state.numbers);
-    };
+    return state.filter.add(state.keys, state.batched);
   }
 
   @Benchmark
@@ -53,24 +45,25 @@ public class FilterBenchmark {
 
   /** A filter, and the keys of the next invocation. */
   @State(Scope.Thread)
-  public abstract static class Workload {
+  public abstract static class Workload extends Feed {
     @Param("BLOOM")
     public Contender contender;
 
     @Param("1000000")
     public long capacity;
 
-    @Param("LONG")
-    public Calls calls;
+    @Param("0.01")
+    public double fpp;
 
-    final long[] numbers = new long[BLOCK];
-    final String[] urls = new String[BLOCK];
+    Block keys;
     Images images;
     Filter filter;
 
     @Setup
     public void load() throws IOException {
-      images = new Images(contender, capacity);
+      mixIfAsked();
+      keys = new Block(input, form, BLOCK);
+      images = new Images(contender, capacity, fpp, input);
       open();
     }
 
@@ -78,16 +71,12 @@ public class FilterBenchmark {
     public void makeKeys() throws IOException {
       beforeBlock();
       for (int i = 0; i < BLOCK; i++) {
-        if (calls == Calls.URL) {
-          urls[i] = Keys.url(nextIndex());
-        } else {
-          numbers[i] = Keys.number(nextIndex());
-        }
+        keys.set(i, nextIndex());
       }
     }
 
     void open() throws IOException {
-      filter = contender.open(images.copyOfFull(), capacity);
+      filter = images.open(images.copyOfFull());
     }
 
     void beforeBlock() throws IOException {}
@@ -95,11 +84,7 @@ public class FilterBenchmark {
     abstract long nextIndex();
 
     final int query() {
-      return switch (calls) {
-        case LONG -> filter.containsEach(numbers);
-        case URL -> filter.containsEach(urls);
-        case BATCH -> filter.containsBatches(numbers);
-      };
+      return filter.contains(keys, batched);
     }
   }
 
@@ -111,10 +96,10 @@ public class FilterBenchmark {
     @Override
     void open() throws IOException {
       directory = images.copyOfHalf();
-      filter = contender.open(directory, capacity);
+      filter = images.open(directory);
       // Untimed adds take the page faults of a new mapping, which a filter in use is long past.
       next = images.firstNewKey() + images.keysToTouchAllPages();
-      filter.addNumbers(images.firstNewKey(), next, calls == Calls.BATCH);
+      filter.addNumbers(images.firstNewKey(), next, batched);
     }
 
     @Override
@@ -138,7 +123,7 @@ public class FilterBenchmark {
 
     @Override
     long nextIndex() {
-      return random.nextLong(calls == Calls.URL ? images.urls() : images.numbers());
+      return random.nextLong(form == Form.LONG ? images.numbers() : images.texts());
     }
   }
 

@@ -7,8 +7,8 @@ import static io.sketchbook.bench.filter.Contender.EXPIRING;
 import static io.sketchbook.bench.filter.Contender.GROWN;
 import static io.sketchbook.bench.filter.Contender.GUAVA;
 import static io.sketchbook.bench.filter.Contender.SCALABLE;
-import static io.sketchbook.bench.filter.FilterBenchmark.Calls.BATCH;
-import static io.sketchbook.bench.filter.FilterBenchmark.Calls.LONG;
+import static io.sketchbook.bench.keys.Calls.BATCH;
+import static io.sketchbook.bench.keys.Calls.LONG;
 
 import io.sketchbook.bench.harness.Comparison;
 import io.sketchbook.bench.harness.Suite;

@@ -33,6 +33,9 @@ public class FloorBenchmark {
   @Param("1000000")
   public long capacity;
 
+  @Param("0.01")
+  public double fpp;
+
   /** Whether updates may read a chunk of lines first, so that the cache misses overlap. */
   @Param("false")
   public boolean batched;
@@ -43,7 +46,7 @@ public class FloorBenchmark {
 
   @Setup
   public void map() throws IOException {
-    BloomSpec spec = BloomSpec.of(capacity, Filter.FPP);
+    BloomSpec spec = BloomSpec.of(capacity, fpp);
     Path path = Files.createFile(Workspace.newScratchDirectory().resolve("floor"));
     try (WordFile file = WordFile.open(path, true)) {
       file.grow(0, spec.sizeInBytes());

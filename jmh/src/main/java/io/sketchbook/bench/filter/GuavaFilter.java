@@ -12,25 +12,27 @@ import java.nio.file.Path;
 
 /** Guava's {@code BloomFilter}: thread-safe, on the heap. */
 final class GuavaFilter extends Filter {
-  /** What Guava's long and string funnels do, in one, since an image holds both forms. */
+  /** What Guava's long, string and array funnels do, in one, since an image holds several forms. */
   private static final Funnel<Object> FUNNEL =
       (key, sink) -> {
         if (key instanceof Long number) {
           sink.putLong(number);
         } else if (key instanceof String text) {
           sink.putString(text, UTF_8);
+        } else if (key instanceof byte[] bytes) {
+          sink.putBytes(bytes);
         }
       };
 
   private final Path file;
   private final BloomFilter<Object> filter;
 
-  GuavaFilter(Path directory, long capacity) throws IOException {
+  GuavaFilter(Path directory, long capacity, double fpp) throws IOException {
     file = directory.resolve("filter");
     filter =
         Files.exists(file)
             ? BloomFilter.readFrom(new ByteArrayInputStream(Files.readAllBytes(file)), FUNNEL)
-            : BloomFilter.create(FUNNEL, capacity, FPP);
+            : BloomFilter.create(FUNNEL, capacity, fpp);
   }
 
   @Override
@@ -50,6 +52,16 @@ final class GuavaFilter extends Filter {
 
   @Override
   boolean contains(String key) {
+    return filter.mightContain(key);
+  }
+
+  @Override
+  boolean add(byte[] key) {
+    return filter.put(key);
+  }
+
+  @Override
+  boolean contains(byte[] key) {
     return filter.mightContain(key);
   }
 

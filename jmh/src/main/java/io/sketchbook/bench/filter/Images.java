@@ -5,6 +5,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.sketchbook.bench.harness.Fixture;
 import io.sketchbook.bench.harness.Workspace;
+import io.sketchbook.bench.keys.Input;
+import io.sketchbook.bench.keys.Keys;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -21,22 +23,30 @@ import java.util.stream.Stream;
  * A contender's filter on disk, half full and full, so that no benchmark has to fill one.
  *
  * <p>Both are filled through the contender's own adds, with the first keys of either series: one
- * URL to fifteen numbers. A peer's images serve later runs too; Sketchbook's are always made anew.
+ * text to fifteen numbers. A peer's images serve later runs too; Sketchbook's are always made anew.
  */
-record Images(Contender contender, long capacity) implements Fixture {
+record Images(Contender contender, long capacity, double fpp, Input input) implements Fixture {
   private static final int ERROR_TRIALS = 1000 * Filter.BLOCK;
 
   /** Sketchbook creates files in writes of this size, which can earn them huge pages. */
   private static final int WRITE_SIZE = 2 << 20;
 
-  /** Returns how many URLs the full image holds. */
-  long urls() {
+  Images(Contender contender, long capacity) {
+    this(contender, capacity, Filter.FPP, Input.URLS);
+  }
+
+  Filter open(Path directory) throws IOException {
+    return contender.open(directory, capacity, fpp);
+  }
+
+  /** Returns how many texts the full image holds. */
+  long texts() {
     return capacity / 16;
   }
 
   /** Returns how many numbers the full image holds. */
   long numbers() {
-    return capacity - urls();
+    return capacity - texts();
   }
 
   /** Returns the first index that is in no image, in either series. */
@@ -84,11 +94,11 @@ record Images(Contender contender, long capacity) implements Fixture {
   }
 
   Path home() {
-    return Workspace.cache(contender + "-" + capacity);
+    return Workspace.cache(contender + "-" + capacity + "-" + fpp + "-" + input);
   }
 
   private void addHalf(Path directory, int half) throws IOException {
-    try (Filter filter = contender.open(directory, capacity)) {
+    try (Filter filter = open(directory)) {
       addQuarter(filter, 2 * half);
       addQuarter(filter, 2 * half + 1);
       filter.save();
@@ -103,13 +113,13 @@ record Images(Contender contender, long capacity) implements Fixture {
     // Spreads the keys over the last window, so that every live generation holds some.
     filter.backdate(0.33 * (3 - quarter));
     filter.addNumbers(quarter * numbers() / 4, (quarter + 1) * numbers() / 4, true);
-    for (long index = quarter * urls() / 4; index < (quarter + 1) * urls() / 4; index++) {
-      filter.add(Keys.url(index));
+    for (long index = quarter * texts() / 4; index < (quarter + 1) * texts() / 4; index++) {
+      filter.add(input.text(index));
     }
   }
 
   private List<String> measure(Path full) throws IOException {
-    try (Filter filter = contender.open(full, capacity)) {
+    try (Filter filter = open(full)) {
       long trials = Math.min(ERROR_TRIALS, capacity / Filter.BLOCK * Filter.BLOCK);
       long[] keys = new long[Filter.BLOCK];
       long errors = 0;
@@ -118,7 +128,7 @@ record Images(Contender contender, long capacity) implements Fixture {
       }
       return List.of(
           String.format(Locale.ROOT, "%.2f", (double) filter.bits() / capacity),
-          String.format(Locale.ROOT, "%.2f%%", 100.0 * errors / trials));
+          String.format(Locale.ROOT, "%.3g%%", 100.0 * errors / trials));
     }
   }
 

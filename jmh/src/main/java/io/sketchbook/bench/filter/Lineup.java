@@ -1,36 +1,49 @@
 package io.sketchbook.bench.filter;
 
-import io.sketchbook.bench.filter.FilterBenchmark.Calls;
 import io.sketchbook.bench.harness.Comparison;
 import io.sketchbook.bench.harness.Entrant;
+import io.sketchbook.bench.keys.Calls;
 import java.util.List;
 import java.util.Locale;
 
-/** Makes the entrants for filters of one size. */
-record Lineup(long capacity) {
+/** Makes the entrants for filters of one size and rate. */
+public record Lineup(long capacity, double fpp) {
+  public Lineup(long capacity) {
+    this(capacity, Filter.FPP);
+  }
+
+  /** Returns a lineup at 1% with room for an invocation of the writing processes. */
+  public static Lineup forWriters(long capacity) {
+    return new Lineup(Math.max(capacity, WritersBenchmark.MIN_CAPACITY));
+  }
+
   Comparison compare(String title, Entrant subject) {
     return new Comparison(title(title), List.of("add", "present", "absent"), subject);
   }
 
-  String title(String what) {
-    return String.format(Locale.ROOT, "%s, %,d keys at 1%%", what, capacity);
+  public String title(String what) {
+    String rate = fpp == Filter.FPP ? "1%" : String.format(Locale.ROOT, "%.0e", fpp);
+    return String.format(Locale.ROOT, "%s, %,d keys at %s", what, capacity, rate);
   }
 
-  Entrant filter(Contender contender, Calls calls) {
-    return Entrant.of(contender.title, FilterBenchmark.class)
+  public Entrant filter(Contender contender, Calls calls) {
+    return calls
+        .entrant(contender.title, FilterBenchmark.class)
         .with("contender", contender)
         .with("capacity", capacity)
-        .with("calls", calls)
-        .needing(new Images(contender, capacity));
+        .with("fpp", fpp)
+        .needing(new Images(contender, capacity, fpp, calls.input()))
+        .onlyIf(contender.isAvailable());
   }
 
-  Entrant floor(boolean batched) {
+  public Entrant floor(boolean batched) {
     return Entrant.of("the floor", FloorBenchmark.class)
+        .with("fpp", fpp)
         .with("capacity", capacity)
         .with("batched", batched);
   }
 
-  Entrant writers(String name, int processes, boolean batched) {
+  public Entrant writers(String name, int processes, boolean batched) {
     return Entrant.of(name, WritersBenchmark.class)
         .with("capacity", capacity)
         .with("processes", processes)

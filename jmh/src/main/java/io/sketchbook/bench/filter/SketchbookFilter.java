@@ -1,9 +1,13 @@
 package io.sketchbook.bench.filter;
 
+import static io.sketchbook.bench.keys.Block.BATCH;
+
 import io.sketchbook.FilterSpec;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.SketchStore;
+import io.sketchbook.bench.keys.Block;
+import io.sketchbook.bench.keys.Form;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,8 +16,6 @@ import java.time.InstantSource;
 /** Any of Sketchbook's filters, through the public API. */
 final class SketchbookFilter extends Filter {
   static final Duration WINDOW = Duration.ofDays(30);
-
-  private static final int BATCH = 1024;
 
   private final LateClock clock = new LateClock();
   private final SketchStore store;
@@ -48,6 +50,42 @@ final class SketchbookFilter extends Filter {
   }
 
   @Override
+  int add(Block keys, boolean batched) {
+    if (hasOwnLoop(keys, batched)) {
+      return super.add(keys, batched);
+    }
+    int count = 0;
+    if (batched) {
+      for (int from = 0; from < BLOCK; from += BATCH) {
+        count += filter.addAll(keys.copyTo(batch, from), results);
+      }
+    } else {
+      for (int i = 0; i < BLOCK; i++) {
+        count += keys.addTo(filter, i) ? 1 : 0;
+      }
+    }
+    return count;
+  }
+
+  @Override
+  int contains(Block keys, boolean batched) {
+    if (hasOwnLoop(keys, batched)) {
+      return super.contains(keys, batched);
+    }
+    int count = 0;
+    if (batched) {
+      for (int from = 0; from < BLOCK; from += BATCH) {
+        count += filter.mightContainAll(keys.copyTo(batch, from), results);
+      }
+    } else {
+      for (int i = 0; i < BLOCK; i++) {
+        count += keys.isIn(filter, i) ? 1 : 0;
+      }
+    }
+    return count;
+  }
+
+  @Override
   int addBatches(long[] keys) {
     int count = 0;
     for (int from = 0; from < keys.length; from += BATCH) {
@@ -78,6 +116,11 @@ final class SketchbookFilter extends Filter {
   @Override
   public void close() {
     store.close();
+  }
+
+  /** The commonest calls run in the same loops as the peers', with no choice of form in them. */
+  private static boolean hasOwnLoop(Block keys, boolean batched) {
+    return keys.form == Form.LONG || (keys.form == Form.STRING && !batched);
   }
 
   private KeyBatch fill(long[] keys, int from) {

@@ -61,7 +61,7 @@ final class WriterProcess implements AutoCloseable {
     boolean batched = Boolean.parseBoolean(args[1]);
     DataInputStream orders = new DataInputStream(System.in);
     for (int order = orders.read(); order == OPEN; ) {
-      try (Filter filter = Contender.BLOOM.open(Path.of(orders.readUTF()), capacity)) {
+      try (Filter filter = Contender.BLOOM.open(Path.of(orders.readUTF()), capacity, Filter.FPP)) {
         while ((order = finishAndRead(orders)) == ADD) {
           filter.addNumbers(orders.readLong(), orders.readLong(), batched);
         }

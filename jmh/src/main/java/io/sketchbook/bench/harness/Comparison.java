@@ -16,6 +16,7 @@ public final class Comparison {
   final List<String> operations;
   final Entrant subject;
   final List<Peer> peers = new ArrayList<>();
+  boolean showsAllocation;
 
   /** Starts a comparison. The operations name benchmark methods that all entrants have. */
   public Comparison(String title, List<String> operations, Entrant subject) {
@@ -43,6 +44,12 @@ public final class Comparison {
   /** Adds a peer whose time the subject may exceed by this factor. */
   public Comparison within(Entrant peer, double factor) {
     return faster(peer, 1 / factor);
+  }
+
+  /** Also reports allocation. Only for benchmarks that make no keys while they run. */
+  public Comparison showingAllocation() {
+    showsAllocation = true;
+    return this;
   }
 
   /** Returns the trials, with those that are compared close together in time. */

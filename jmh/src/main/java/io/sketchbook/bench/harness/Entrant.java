@@ -10,6 +10,7 @@ public record Entrant(
     String name,
     Class<?> benchmark,
     Map<String, String> parameters,
+    List<String> mappings,
     boolean perMapping,
     @Nullable Fixture fixture) {
 
@@ -18,27 +19,28 @@ public record Entrant(
       Runtime.version().feature() >= 22 ? List.of("foreign", "chronicle") : List.of("chronicle");
 
   public static Entrant of(String name, Class<?> benchmark) {
-    return new Entrant(name, benchmark, Map.of(), false, null);
+    return new Entrant(name, benchmark, Map.of(), MAPPINGS.subList(0, 1), false, null);
   }
 
   /** Sets a JMH {@code @Param}. */
   public Entrant with(String parameter, Object value) {
     Map<String, String> more = new TreeMap<>(parameters);
     more.put(parameter, value.toString());
-    return new Entrant(name, benchmark, more, perMapping, fixture);
+    return new Entrant(name, benchmark, more, mappings, perMapping, fixture);
   }
 
   /** Has the entrant timed on each mapping, not only on the default one. */
   public Entrant onEachMapping() {
-    return new Entrant(name, benchmark, parameters, true, fixture);
+    return new Entrant(name, benchmark, parameters, MAPPINGS, true, fixture);
   }
 
   public Entrant needing(Fixture needed) {
-    return new Entrant(name, benchmark, parameters, perMapping, needed);
+    return new Entrant(name, benchmark, parameters, mappings, perMapping, needed);
   }
 
-  List<String> mappings() {
-    return perMapping ? MAPPINGS : MAPPINGS.subList(0, 1);
+  /** Leaves the entrant out, by timing it on no mapping, unless the condition holds. */
+  public Entrant onlyIf(boolean condition) {
+    return condition ? this : new Entrant(name, benchmark, parameters, List.of(), false, fixture);
   }
 
   String label(String mapping) {

@@ -18,6 +18,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.results.format.ResultFormatFactory;
 import org.openjdk.jmh.results.format.ResultFormatType;
@@ -50,7 +52,8 @@ public record Harness(int millis, int forks, List<String> extraFlags) {
           "-XX:+IgnoreUnrecognizedVMOptions",
           "-XX:+UseTransparentHugePages",
           "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
-          "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED");
+          "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+          "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED");
 
   /** Says how the figures come about. */
   public String method() {
@@ -68,13 +71,17 @@ public record Harness(int millis, int forks, List<String> extraFlags) {
 
   /** Runs the trials, and leaves JMH's {@code results.json} and log in the directory. */
   public Results run(List<Trial> trials, Path directory) throws IOException, RunnerException {
-    Results results = new Results(new HashMap<>(), prepareFixtures(trials));
+    Results results = new Results(new HashMap<>(), new HashMap<>(), prepareFixtures(trials));
     List<RunResult> raw = new ArrayList<>();
     for (Trial trial : trials) {
       RunResult result = run(trial, directory.resolve("jmh.log"));
       raw.add(result);
-      double median = result.getPrimaryResult().getStatistics().getPercentile(50);
+      double median = 1000 / result.getPrimaryResult().getStatistics().getPercentile(50);
       results.nanos().put(trial, median);
+      Result<?> allocation = result.getSecondaryResults().get("gc.alloc.rate.norm");
+      if (allocation != null) {
+        results.bytes().put(trial, allocation.getStatistics().getPercentile(50));
+      }
       System.err.printf("%3d/%d %8.1f ns  %s%n", raw.size(), trials.size(), median, trial);
       // After every trial, so that an interrupted run keeps what it has.
       ResultFormatFactory.getInstance(
@@ -104,8 +111,11 @@ public record Harness(int millis, int forks, List<String> extraFlags) {
     ChainedOptionsBuilder options =
         new OptionsBuilder()
             .include(Pattern.quote(trial.benchmark().getName() + "." + trial.operation()) + "$")
-            .mode(Mode.AverageTime)
-            .timeUnit(TimeUnit.NANOSECONDS)
+            // Throughputs add up over threads, however unevenly a lock serves them.
+            .mode(Mode.Throughput)
+            .timeUnit(TimeUnit.MICROSECONDS)
+            .threads(trial.threads())
+            .addProfiler(GCProfiler.class)
             .forks(forks)
             .warmupIterations(WARMUP_ITERATIONS)
             .warmupTime(TimeValue.milliseconds(millis))

@@ -49,6 +49,10 @@ public final class Report {
           if (nanos != null) {
             cells.put(operation, String.format(Locale.ROOT, "%.1f", nanos));
           }
+          Double bytes = results.bytes().get(entrant.trial(operation, mapping));
+          if (bytes != null && comparison.showsAllocation) {
+            cells.put("bytes allocated, " + operation, String.format(Locale.ROOT, "%.1f", bytes));
+          }
         }
         if (!cells.isEmpty()) {
           if (entrant.fixture() != null) {

@@ -17,6 +17,11 @@ public record Trial(
     @Nullable String mapping,
     @Nullable Fixture fixture) {
 
+  /** Returns the parameter {@code threads}, where the benchmark has one. */
+  int threads() {
+    return Integer.parseInt(parameters.getOrDefault("threads", "1"));
+  }
+
   @Override
   public String toString() {
     return benchmark.getSimpleName()

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sketchbook.bench.harness.Suite;
 import io.sketchbook.bench.harness.Workspace;
+import io.sketchbook.bench.keys.Keys;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -25,12 +26,12 @@ class ImagesTest {
 
     long[] numbers = Keys.numbers(0, new long[(int) images.numbers()]);
     Path full = images.copyOfFull();
-    try (Filter filter = contender.open(full, images.capacity())) {
+    try (Filter filter = images.open(full)) {
       assertThat(filter.containsBatches(numbers)).isEqualTo(numbers.length);
-      assertThat(filter.contains(Keys.url(images.urls() - 1))).isTrue();
+      assertThat(filter.contains(Keys.url(images.texts() - 1))).isTrue();
     }
     Path half = images.copyOfHalf();
-    try (Filter filter = contender.open(half, images.capacity())) {
+    try (Filter filter = images.open(half)) {
       assertThat((double) filter.containsEach(numbers) / numbers.length).isBetween(0.499, 0.51);
     }
     Workspace.delete(full);

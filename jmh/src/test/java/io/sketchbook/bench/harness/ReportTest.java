@@ -27,7 +27,8 @@ class ReportTest {
             slow.trial("add", ""), 50.0,
             slow.trial("query", ""), 49.99,
             quick.trial("query", ""), 9.0);
-    Report report = new Report(new Results(nanos, Map.of(fixture, Map.of("bits", "9.6"))));
+    Report report =
+        new Report(new Results(nanos, Map.of(), Map.of(fixture, Map.of("bits", "9.6"))));
 
     assertThat(
             report.markdown(List.of(comparison, new Comparison("Unrun", operations, entrant("x")))))

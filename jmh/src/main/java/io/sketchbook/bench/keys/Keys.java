@@ -1,7 +1,7 @@
-package io.sketchbook.bench.filter;
+package io.sketchbook.bench.keys;
 
 /** Two endless series of distinct keys. */
-final class Keys {
+public final class Keys {
   private static final String[] HOSTS = {
     "www.example.com", "news.example.org", "shop.example.net", "static.cdn.example.com"
   };
@@ -9,12 +9,12 @@ final class Keys {
 
   private Keys() {}
 
-  static long number(long index) {
+  public static long number(long index) {
     return (index + 1) * 0x9E3779B97F4A7C15L;
   }
 
   /** Returns a URL of about 60 characters, whose length varies as no branch predictor can guess. */
-  static String url(long index) {
+  public static String url(long index) {
     long number = number(index);
     long mixed = number(number ^ (number >>> 32));
     return "https://"
@@ -28,7 +28,7 @@ final class Keys {
   }
 
   /** Fills the array with the numbers from this index on. */
-  static long[] numbers(long from, long[] keys) {
+  public static long[] numbers(long from, long[] keys) {
     for (int i = 0; i < keys.length; i++) {
       keys[i] = number(from + i);
     }

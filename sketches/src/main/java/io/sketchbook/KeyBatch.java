@@ -36,7 +36,8 @@ public final class KeyBatch {
   private int size;
   private int keyForms;
 
-  KeyBatch(int capacity) {
+  /** Makes an empty batch. A top-K takes only those of its own {@link TopK#newBatch}. */
+  public KeyBatch(int capacity) {
     this(capacity, 0);
   }
 

@@ -8,6 +8,7 @@ import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -313,6 +314,15 @@ public final class SketchStore implements AutoCloseable {
       return new SnapshotCodec(in, snapshot).readImage((offset, chunk) -> {});
     } catch (IOException e) {
       throw FileErrors.cannot("verify", snapshot, e);
+    }
+  }
+
+  /** Does the same for a stream, which it reads to the end and leaves open. */
+  public static Verification verifySnapshot(InputStream snapshot) {
+    try {
+      return new SnapshotCodec(snapshot, "the snapshot").readImage((offset, chunk) -> {});
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot verify the snapshot: " + e.getMessage(), e);
     }
   }
 

@@ -1,31 +1,62 @@
 package io.sketchbook.cli;
 
+import io.sketchbook.FrequencySketch;
 import io.sketchbook.SetSketch;
+import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
-import io.sketchbook.cli.input.Chunk;
 import io.sketchbook.cli.input.InputFiles;
-import io.sketchbook.cli.input.KeyReader;
+import io.sketchbook.cli.input.Kept;
+import io.sketchbook.cli.input.RecordFormat;
 import java.io.IOException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "add",
     description = "Add keys to a sketch.",
     footer = {
       "  sketchbook add users users.txt.gz",
-      "  sketchbook add users --csv-column email export.csv"
+      "  sketchbook add users --csv-column email export.csv",
+      "  sketchbook top hour | sketchbook add day --weighted"
     })
 final class AddCommand extends KeyCommand {
+  @Option(
+      names = "--weighted",
+      description = "count-min, top-k: read count<TAB>key, as freq and top print.")
+  private boolean weighted;
+
   @Override
   int run(InputFiles input) throws IOException {
     try (SketchStore store = openStore()) {
-      SetSketch sketch = store.open(name, SetSketch.class);
-      try (KeyReader reader = readKeys(input, sketch)) {
-        for (Chunk chunk = reader.next(); chunk != null; chunk = reader.next()) {
-          sketch.addAll(chunk.keys());
-        }
+      Sketch sketch = store.open(name, Sketch.class);
+      if (weighted) {
+        FrequencySketch counts =
+            require(sketch, FrequencySketch.class, "--weighted needs a count-min or a top-k");
+        read(input, counts, Kept.KEYS, chunk -> chunk.addWeightedTo(counts));
+      } else if (sketch instanceof FrequencySketch counts) {
+        read(input, counts, Kept.NOTHING, chunk -> counts.addAll(chunk.keys()));
+      } else {
+        SetSketch set =
+            require(
+                sketch,
+                SetSketch.class,
+                "it holds no keys; see 'sketchbook ring --help' to add nodes");
+        read(input, set, Kept.NOTHING, chunk -> set.addAll(chunk.keys()));
       }
     }
     return Main.SUCCESS;
+  }
+
+  @Override
+  boolean prints() {
+    return false;
+  }
+
+  @Override
+  RecordFormat format() {
+    if (weighted && readsRecords()) {
+      throw new IllegalArgumentException("--weighted reads count<TAB>key, not CSV or JSON");
+    }
+    return weighted ? RecordFormat.weighted() : super.format();
   }
 }

@@ -1,9 +1,12 @@
 package io.sketchbook.cli;
 
+import io.sketchbook.HashRing;
+import io.sketchbook.HashRingSpec;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
 import io.sketchbook.SketchStore;
 import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -11,30 +14,51 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "create",
     description = {
-      "Create a sketch.",
+      "Create sketches.",
       "Does nothing if NAME already is that sketch. A filter's default --fpp is 1%%."
     },
     footer = {
       "  sketchbook create bloom users --capacity 100M --fpp 0.1%%",
       "  sketchbook create bloom users --capacity 1e8 --size 128MiB",
       "  sketchbook create scalable-bloom urls --max-size 2GB",
-      "  sketchbook create expiring-bloom recent --capacity 5M --window 1h"
+      "  sketchbook create expiring-bloom recent --capacity 5M --window 1h",
+      "  sketchbook create hll visitors/2025-01-{01..31}",
+      "  sketchbook create count-min hits --epsilon 0.001%% --conservative",
+      "  sketchbook create top-k pages -k 20",
+      "  sketchbook create ring caches --nodes a,b,c=2"
     })
 final class CreateCommand extends Subcommand {
   @Mixin private SpecOptions options;
 
-  @Parameters(index = "1", paramLabel = "NAME", description = "Any text of up to 512 bytes.")
-  private String name;
+  @Parameters(
+      index = "1..*",
+      arity = "1..*",
+      paramLabel = "NAME",
+      description = "Any text of up to 512 bytes.")
+  private List<String> names;
 
   @Override
   public Integer call() throws IOException {
     SketchSpec<?> spec = options.spec();
     try (SketchStore store = openOrCreateStore()) {
-      if (store.find(name, Sketch.class).isEmpty()) {
-        new JournalDirectory(store, name).forgetDebts();
-      }
-      store.openOrCreate(name, spec);
+      Progress.forEach(console(), "creating", names, name -> create(store, name, spec));
     }
     return Main.SUCCESS;
+  }
+
+  private static void create(SketchStore store, String name, SketchSpec<?> spec)
+      throws IOException {
+    if (store.find(name, Sketch.class).isEmpty()) {
+      new JournalDirectory(store, name).forgetDebts();
+    }
+    try (Sketch sketch = store.openOrCreate(name, spec)) {
+      // The library ignores the nodes of a ring that exists, but whoever typed them expects them.
+      if (sketch instanceof HashRing ring
+          && spec instanceof HashRingSpec asked
+          && !ring.spec().weights().equals(asked.weights())) {
+        throw new IllegalArgumentException(
+            "'" + name + "' is a ring of other nodes or weights; change it with 'sketchbook ring'");
+      }
+    }
   }
 }

@@ -4,10 +4,10 @@ import io.sketchbook.CountingBloomFilter;
 import io.sketchbook.ExpiringBloomSpec;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.ScalableBloomSpec;
+import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
-import io.sketchbook.cli.input.Chunk;
 import io.sketchbook.cli.input.InputFiles;
-import io.sketchbook.cli.input.KeyReader;
+import io.sketchbook.cli.input.Kept;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,7 +33,10 @@ final class DedupeCommand extends KeyCommand {
   int run(InputFiles input) throws IOException {
     try (SketchStore store = openOrCreateStore()) {
       MembershipFilter filter =
-          store.find(name, MembershipFilter.class).orElseGet(() -> create(store));
+          store
+              .find(name, Sketch.class)
+              .map(found -> require(found, MembershipFilter.class, "dedupe needs a filter"))
+              .orElseGet(() -> create(store));
       if (filter instanceof CountingBloomFilter) {
         throw new IllegalArgumentException(
             "'"
@@ -43,11 +46,12 @@ final class DedupeCommand extends KeyCommand {
       options.requireMetBy(name, filter.spec());
       try (Journal journal = Journal.open(store, filter)) {
         Deduplicator deduplicator = new Deduplicator(filter, journal);
-        try (KeyReader reader = readRecords(input, filter, deduplicator::lookUp)) {
-          for (Chunk chunk = reader.next(); chunk != null; chunk = reader.next()) {
-            deduplicator.printNew(chunk, console().out());
-          }
-        }
+        read(
+            input,
+            filter,
+            Kept.RECORDS,
+            deduplicator::lookUp,
+            chunk -> deduplicator.printNew(chunk, console().out()));
       }
     }
     return Main.SUCCESS;

@@ -2,31 +2,41 @@ package io.sketchbook.cli;
 
 import io.sketchbook.SketchStore;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "delete",
     description = {"Delete sketches.", "Processes that use them get an error from then on."},
-    footer = "  sketchbook delete seen")
+    footer = {"  sketchbook delete seen", "  sketchbook delete --prefix visitors/2024-"})
 final class DeleteCommand extends Subcommand {
-  @Parameters(arity = "1..*", paramLabel = "NAME", description = "The sketches.")
-  private List<String> names;
+  @Parameters(paramLabel = "NAME", description = "The sketches.")
+  private List<String> names = new ArrayList<>();
+
+  @Mixin private Selection selection;
 
   @Override
   public Integer call() throws IOException {
-    int status = Main.SUCCESS;
+    List<String> missing = new ArrayList<>();
     try (SketchStore store = openStore()) {
-      for (String name : names) {
-        if (store.delete(name)) {
-          new JournalDirectory(store, name).forgetDebts();
-        } else {
-          console().tell("there is no sketch named '" + name + "'; see 'sketchbook list'");
-          status = Main.FAILURE;
-        }
-      }
+      Progress.forEach(
+          console(),
+          "deleting",
+          selection.of(store, names),
+          name -> {
+            if (store.delete(name)) {
+              new JournalDirectory(store, name).forgetDebts();
+            } else if (names.contains(name)) {
+              missing.add(name);
+            }
+          });
     }
-    return status;
+    for (String name : missing) {
+      console().tell("there is no sketch named '" + name + "'; see 'sketchbook list'");
+    }
+    return missing.isEmpty() ? Main.SUCCESS : Main.FAILURE;
   }
 }

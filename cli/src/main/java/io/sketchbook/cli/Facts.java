@@ -1,7 +1,13 @@
 package io.sketchbook.cli;
 
+import io.sketchbook.Bounds;
 import io.sketchbook.FilterLoad;
 import io.sketchbook.FilterSpec;
+import io.sketchbook.FrequencySketch;
+import io.sketchbook.FrequencySpec;
+import io.sketchbook.HashRingSpec;
+import io.sketchbook.HyperLogLog;
+import io.sketchbook.HyperLogLogSpec;
 import io.sketchbook.KeyForm;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.ScalableBloomFilter;
@@ -9,17 +15,20 @@ import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
-/** What {@code plan}, {@code info} and {@code list} tell, in order, for each family of sketch. */
+/** The named values of a report, in order, and which those are for each family of sketch. */
 final class Facts {
   /** A value for programs, and the same for people. */
   record Fact(String key, Object value, String text) {}
 
-  private final Map<String, Fact> facts = new LinkedHashMap<>();
+  /** A value that people see as a table. Its rows have the same keys. */
+  record Table(List<Facts> rows) {}
 
-  private Facts() {}
+  private final Map<String, Fact> facts = new LinkedHashMap<>();
 
   static Facts of(SketchSpec<?> spec) {
     Facts facts = new Facts();
@@ -37,6 +46,17 @@ final class Facts {
     if (sketch instanceof ScalableBloomFilter scalable) {
       facts.put("stages", scalable.stages());
     }
+    if (sketch instanceof HyperLogLog counter) {
+      Bounds bounds = counter.bounds();
+      facts.put("estimatedKeys", bounds.estimate());
+      facts.put("lowerBound", bounds.lower());
+      facts.put("upperBound", bounds.upper());
+    }
+    if (sketch instanceof FrequencySketch counts) {
+      long total = counts.total();
+      facts.put("total", total);
+      facts.put("maxOvercount", (long) (counts.spec().epsilon() * total));
+    }
     facts.put("keyForms", sketch.keyForms().stream().map(Facts::label).toList());
     facts.put("mayHaveLostAdds", sketch.mayHaveLostAdds());
     return facts;
@@ -44,6 +64,10 @@ final class Facts {
 
   Collection<Fact> all() {
     return facts.values();
+  }
+
+  Optional<Object> value(String key) {
+    return Optional.ofNullable(facts.get(key)).map(Fact::value);
   }
 
   String text(String key) {
@@ -65,22 +89,42 @@ final class Facts {
       put("classicalProbes", filter.classicalProbes());
       put("keyLimit", filter.keyLimit());
       put("headroom", filter.keyLimit());
+    } else if (spec instanceof HyperLogLogSpec counter) {
+      put(
+          "standardError",
+          counter.standardError(),
+          Display.value(100 * counter.standardError()) + "%");
+    } else if (spec instanceof FrequencySpec<?> counts) {
+      put("epsilon", counts.epsilon());
+      put("delta", counts.delta());
+    } else if (spec instanceof HashRingSpec ring) {
+      put("nodeCount", ring.weights().size());
+      putTable("nodes", RingReport.nodes(ring));
     }
   }
 
   private void describe(FilterLoad load) {
     put("headroom", load.headroom());
     put("estimatedKeys", load.approximateCount());
-    put("fill", load.fill(), Display.percent(load.fill()));
+    putShare("fill", load.fill());
     put("presentFpp", load.expectedFpp());
   }
 
-  private void put(String key, Object value) {
-    put(key, value, Display.value(value));
+  Facts put(String key, Object value) {
+    return put(key, value, Display.value(value));
   }
 
-  private void put(String key, Object value, String text) {
+  Facts put(String key, Object value, String text) {
     facts.put(key, new Fact(key, value, text));
+    return this;
+  }
+
+  Facts putShare(String key, double share) {
+    return put(key, share, Display.percent(share));
+  }
+
+  Facts putTable(String key, List<Facts> rows) {
+    return put(key, new Table(rows), "");
   }
 
   private static String label(KeyForm form) {

@@ -1,27 +1,28 @@
 package io.sketchbook.cli;
 
-import io.sketchbook.KeyForm;
-import io.sketchbook.SetSketch;
+import io.sketchbook.KeyBatch;
 import io.sketchbook.Sketch;
+import io.sketchbook.TopK;
 import io.sketchbook.cli.input.Chunk;
 import io.sketchbook.cli.input.InputFiles;
+import io.sketchbook.cli.input.Kept;
 import io.sketchbook.cli.input.KeyReader;
 import io.sketchbook.cli.input.RecordFormat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** A command of the form {@code NAME [FILE...]}, which gives keys to one sketch. */
 abstract class KeyCommand extends Subcommand {
-  enum Keys {
-    TEXT,
-    LONG
+  interface Handler {
+    void handle(Chunk chunk) throws IOException;
   }
 
   @Parameters(index = "0", paramLabel = "NAME", description = "The sketch.")
@@ -51,11 +52,7 @@ abstract class KeyCommand extends Subcommand {
       description = "Read one JSON object a line, and take keys from this field.")
   private @Nullable String jsonField;
 
-  @Option(
-      names = "--keys",
-      paramLabel = "text|long",
-      description = "With long, keys are decimal numbers that stand for Java longs.")
-  private @Nullable Keys keys;
+  @Mixin private KeyFormOption keys;
 
   @Override
   public final Integer call() throws IOException {
@@ -64,34 +61,45 @@ abstract class KeyCommand extends Subcommand {
 
   abstract int run(InputFiles input) throws IOException;
 
-  final KeyReader readKeys(InputFiles input, SetSketch sketch) {
-    return new KeyReader(
-        input, formFor(sketch), /* keepsText= */ false, sketch::newBatch, chunk -> {});
+  /** Says whether the command prints as it reads. */
+  boolean prints() {
+    return true;
   }
 
-  final KeyReader readRecords(InputFiles input, SetSketch sketch, Consumer<Chunk> prepare) {
-    return new KeyReader(input, formFor(sketch), /* keepsText= */ true, sketch::newBatch, prepare);
+  final void read(InputFiles input, Sketch sketch, Kept kept, Handler handler) throws IOException {
+    read(input, sketch, kept, chunk -> {}, handler);
   }
 
-  /** The text 42 is not the long 42, so keys of the wrong form would all seem absent. */
-  private KeyForm formFor(Sketch sketch) {
-    Set<KeyForm> held = sketch.keyForms();
-    if (keys == null && held.contains(KeyForm.LONG)) {
-      throw new IllegalArgumentException(
-          held.size() == 1
-              ? "'" + name + "' holds long keys; add --keys long"
-              : "'" + name + "' holds long keys and others; choose --keys long or --keys text");
-    }
-    if (keys == Keys.TEXT && held.equals(Set.of(KeyForm.LONG))) {
-      throw new IllegalArgumentException("'" + name + "' holds only long keys; use --keys long");
-    }
-    if (keys == Keys.LONG && held.equals(Set.of(KeyForm.BYTES))) {
-      throw new IllegalArgumentException("'" + name + "' holds only text keys; drop --keys long");
-    }
-    return keys == Keys.LONG ? KeyForm.LONG : KeyForm.BYTES;
+  /** Gives each chunk to {@code prepare} on the reading thread, then to the handler on this one. */
+  final void read(
+      InputFiles input, Sketch sketch, Kept kept, Consumer<Chunk> prepare, Handler handler)
+      throws IOException {
+    IntFunction<KeyBatch> newBatch =
+        sketch instanceof TopK top && !prints() ? top::newBatch : KeyBatch::new;
+    long size = input.size();
+    // Printed lines would run into the bar, and those of a stream often reach a terminal by a pipe.
+    new Progress(console(), name, size, input::bytesRead, Display::bytes)
+        .onlyIf(
+            () ->
+                prints()
+                    ? size > 0 && !console().isTerminal(Terminal.Stream.OUT)
+                    : size > 0 || !console().isTerminal(Terminal.Stream.IN))
+        .showDuring(
+            () -> {
+              try (KeyReader reader =
+                  new KeyReader(input, keys.formFor(sketch), kept, newBatch, prepare)) {
+                for (Chunk chunk = reader.next(); chunk != null; chunk = reader.next()) {
+                  handler.handle(chunk);
+                }
+              }
+            });
   }
 
-  private RecordFormat format() {
+  final boolean readsRecords() {
+    return csvColumn != null || jsonField != null || delimiter != null;
+  }
+
+  RecordFormat format() {
     if (csvColumn != null && jsonField != null) {
       throw new IllegalArgumentException("give --csv-column or --json-field, not both");
     }

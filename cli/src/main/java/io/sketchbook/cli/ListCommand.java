@@ -1,49 +1,40 @@
 package io.sketchbook.cli;
 
-import io.sketchbook.NoSuchSketchException;
-import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
-import io.sketchbook.format.SketchFormatException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "list",
-    description = "Show all sketches, how full they are and how accurate.",
-    footer = {"  sketchbook list", "  sketchbook list --json | jq -r '.[].name'"})
+    description = {"Show sketches, how full they are and how accurate."},
+    footer = {
+      "  sketchbook list",
+      "  sketchbook list --prefix visitors/",
+      "  sketchbook list --json | jq -r '.[].name'"
+    })
 final class ListCommand extends Subcommand {
-  private static final List<String> COLUMNS =
-      List.of("name", "kind", "size", "estimatedKeys", "fill", "fpp", "presentFpp");
+  @Parameters(paramLabel = "NAME", description = "The sketches. Default: all.")
+  private List<String> names = new ArrayList<>();
 
+  @Mixin private Selection selection;
   @Mixin private ReportFormat format;
 
   @Override
   public Integer call() throws IOException {
-    List<Facts> rows = new ArrayList<>();
-    int status = storeExists() ? collect(rows) : Main.SUCCESS;
-    console().print(format.renderAll(rows, COLUMNS));
-    return status;
-  }
-
-  /** One damaged file is reported, and does not hide the others. */
-  private int collect(List<Facts> rows) {
-    int status = Main.SUCCESS;
-    try (SketchStore store = openStoreReadOnly()) {
-      for (String name : store.names()) {
-        try (Sketch sketch = store.open(name, Sketch.class)) {
-          rows.add(Facts.of(sketch));
-        } catch (NoSuchSketchException expected) {
-          // It has just been deleted.
-        } catch (SketchFormatException | UncheckedIOException e) {
-          console().tell(String.valueOf(e.getMessage()));
-          status = Main.FAILURE;
-        }
-      }
+    if (!storeExists() && names.isEmpty()) {
+      console().print(format.renderAll(List.of(), Survey.COLUMNS));
+      return Main.SUCCESS;
     }
-    return status;
+    try (SketchStore store = openStoreReadOnly()) {
+      Survey survey = new Survey(store, names);
+      Progress.forEach(console(), "reading", selection.orAll(store, names), survey::add);
+      console().print(format.renderAll(survey.rows, Survey.COLUMNS));
+      survey.problems.forEach(console()::tell);
+      return survey.problems.isEmpty() ? Main.SUCCESS : Main.FAILURE;
+    }
   }
 }

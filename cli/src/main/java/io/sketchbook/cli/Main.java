@@ -38,9 +38,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
   static final int SUCCESS = 0;
   static final int NOTHING_FOUND = 1;
+  static final int DAMAGE_FOUND = 1;
   static final int FAILURE = 2;
 
-  private static final List<Class<? extends Subcommand>> COMMANDS =
+  static final List<Class<? extends Subcommand>> COMMANDS =
       List.of(
           DedupeCommand.class,
           CreateCommand.class,
@@ -48,10 +49,21 @@ public final class Main {
           AddCommand.class,
           RemoveCommand.class,
           CheckCommand.class,
+          CountCommand.class,
+          FreqCommand.class,
+          TopCommand.class,
+          RouteCommand.class,
+          RingCommand.class,
+          MergeCommand.class,
           ListCommand.class,
           InfoCommand.class,
+          WatchCommand.class,
+          SnapshotCommand.class,
+          RestoreCommand.class,
+          VerifyCommand.class,
           ReplaceCommand.class,
-          DeleteCommand.class);
+          DeleteCommand.class,
+          CompletionCommand.class);
 
   final Console console;
 
@@ -75,7 +87,7 @@ public final class Main {
       for (String argument : arguments) {
         requireDecoded(argument);
       }
-      return parser(console, arguments).execute(arguments);
+      return parser(console, commandsFor(arguments)).execute(arguments);
     } catch (RuntimeException | Error e) {
       return report(console, e);
     }
@@ -89,14 +101,20 @@ public final class Main {
     return Path.of(variable.isEmpty() ? ".sketchbook" : requireDecoded(variable));
   }
 
-  private static CommandLine parser(Console console, String[] arguments) {
-    CommandLine parser = new CommandLine(new Main(console));
-    // Modelling a command takes reflection, so leave out the others when the first word names one.
+  /**
+   * Modelling a command takes reflection, so leave out the others when the first word names one.
+   */
+  private static List<Class<? extends Subcommand>> commandsFor(String[] arguments) {
     List<Class<? extends Subcommand>> named =
         COMMANDS.stream()
             .filter(command -> arguments.length > 0 && nameOf(command).equals(arguments[0]))
             .toList();
-    (named.isEmpty() ? COMMANDS : named).forEach(parser::addSubcommand);
+    return named.isEmpty() ? COMMANDS : named;
+  }
+
+  static CommandLine parser(Console console, List<Class<? extends Subcommand>> commands) {
+    CommandLine parser = new CommandLine(new Main(console));
+    commands.forEach(parser::addSubcommand);
     return parser
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
@@ -120,7 +138,8 @@ public final class Main {
   }
 
   private static int report(Console console, Throwable failure) {
-    if (failure instanceof StandardOutput.ClosedException) {
+    if (failure instanceof StandardOutput.ClosedException
+        || failure.getCause() instanceof StandardOutput.ClosedException) {
       return SUCCESS;
     }
     if (failure instanceof ParameterException mistake) {

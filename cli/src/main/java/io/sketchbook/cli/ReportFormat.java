@@ -18,21 +18,46 @@ final class ReportFormat {
   @Option(names = "--json", description = "Print JSON, with exact numbers.")
   private boolean json;
 
-  String render(Facts facts) throws IOException {
-    return json
-        ? json(facts)
-        : table(facts.all().stream().map(fact -> List.of(label(fact.key()), fact.text())).toList());
+  boolean isJson() {
+    return json;
   }
 
-  /** JSON has all the facts of each; text has these columns. */
+  /** Text has the single values first, and then any table. */
+  String render(Facts facts) throws IOException {
+    if (json) {
+      return json(facts);
+    }
+    List<List<String>> pairs = new ArrayList<>();
+    List<String> parts = new ArrayList<>();
+    for (Fact fact : facts.all()) {
+      if (fact.value() instanceof Facts.Table table) {
+        parts.add(
+            renderAll(table.rows(), table.rows().get(0).all().stream().map(Fact::key).toList()));
+      } else {
+        pairs.add(List.of(label(fact.key()), fact.text()));
+      }
+    }
+    if (!pairs.isEmpty()) {
+      parts.add(0, table(pairs));
+    }
+    return String.join("\n", parts);
+  }
+
+  /** JSON has all the facts of each. Text has these columns, less those with nothing to tell. */
   String renderAll(List<Facts> all, List<String> columns) throws IOException {
     if (json) {
       return json(all);
     }
+    List<String> shown =
+        columns.stream().filter(key -> all.stream().anyMatch(facts -> tells(facts, key))).toList();
     List<List<String>> rows = new ArrayList<>();
-    rows.add(columns.stream().map(key -> label(key).toUpperCase(Locale.ROOT)).toList());
-    all.forEach(facts -> rows.add(columns.stream().map(facts::text).toList()));
+    rows.add(shown.stream().map(key -> label(key).toUpperCase(Locale.ROOT)).toList());
+    all.forEach(facts -> rows.add(shown.stream().map(facts::text).toList()));
     return all.isEmpty() ? "" : table(rows);
+  }
+
+  private static boolean tells(Facts facts, String key) {
+    return facts.value(key).filter(value -> !value.equals(false)).isPresent();
   }
 
   private static String label(String key) {
@@ -59,7 +84,9 @@ final class ReportFormat {
 
   /** Counts two columns for a wide character. Without its bars, no text is picocli's markup. */
   private static int width(String text) {
-    return Ansi.OFF.text(text.replace('|', ' ')).getCJKAdjustedLength();
+    return text.chars().allMatch(c -> c < 0x80)
+        ? text.length()
+        : Ansi.OFF.text(text.replace('|', ' ')).getCJKAdjustedLength();
   }
 
   private static String json(Object value) throws IOException {
@@ -78,6 +105,8 @@ final class ReportFormat {
         write(out, fact.value());
       }
       out.writeEndObject();
+    } else if (value instanceof Facts.Table table) {
+      write(out, table.rows());
     } else if (value instanceof Collection<?> items) {
       out.writeStartArray();
       for (Object item : items) {

@@ -3,12 +3,15 @@ package io.sketchbook.cli;
 import io.sketchbook.BloomSpec;
 import io.sketchbook.CountingBloomSpec;
 import io.sketchbook.ExpiringBloomSpec;
+import io.sketchbook.HashRingSpec;
+import io.sketchbook.HyperLogLogSpec;
 import io.sketchbook.ScalableBloomSpec;
 import io.sketchbook.SketchSpec;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -57,6 +60,39 @@ enum SketchKind {
           ExpiringBloomSpec.of(options.filter.capacity(), options.fpp(), window);
       spec = options.generations == null ? spec : spec.withGenerations(options.generations);
       return (options.allowOverfill ? spec.allowingOverfill() : spec).withSeed(options.seed);
+    }
+  },
+
+  HLL("--precision --seed") {
+    @Override
+    SketchSpec<?> spec(SpecOptions options) {
+      return HyperLogLogSpec.of(options.precision).withSeed(options.seed);
+    }
+  },
+
+  COUNT_MIN("--epsilon --delta --width --depth --conservative --seed") {
+    @Override
+    SketchSpec<?> spec(SpecOptions options) {
+      return options.frequency.countMin().withSeed(options.seed);
+    }
+  },
+
+  TOP_K("--k --max-key-length --width --depth --seed") {
+    @Override
+    SketchSpec<?> spec(SpecOptions options) {
+      return options.frequency.topK().withSeed(options.seed);
+    }
+  },
+
+  RING("--nodes --points-per-node --seed") {
+    @Override
+    SketchSpec<?> spec(SpecOptions options) {
+      if (options.nodes.isEmpty()) {
+        throw new IllegalArgumentException("a ring needs nodes, such as --nodes a,b,c");
+      }
+      return HashRingSpec.of(Nodes.weights(options.nodes, Map.of()))
+          .withPointsPerNode(options.pointsPerNode)
+          .withSeed(options.seed);
     }
   };
 

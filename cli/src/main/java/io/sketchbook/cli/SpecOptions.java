@@ -1,6 +1,10 @@
 package io.sketchbook.cli;
 
+import io.sketchbook.HashRingSpec;
+import io.sketchbook.HyperLogLogSpec;
 import io.sketchbook.SketchSpec;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -55,6 +59,28 @@ final class SpecOptions {
       names = "--allow-overfill",
       description = "Take new keys however often the filter then errs.")
   boolean allowOverfill;
+
+  @Option(
+      names = "--precision",
+      paramLabel = "P",
+      description = "hll: use 2^P bytes, for P from 3 to 24. Default: 14.")
+  int precision = HyperLogLogSpec.DEFAULT_PRECISION;
+
+  @Mixin FrequencyOptions frequency;
+
+  @Option(
+      names = "--nodes",
+      paramLabel = "NODES",
+      split = Nodes.SEPARATOR,
+      hideParamSyntax = true,
+      description = "ring: its first nodes, such as a,b,c=2.")
+  List<String> nodes = new ArrayList<>();
+
+  @Option(
+      names = "--points-per-node",
+      paramLabel = "N",
+      description = "ring: the points of a node of weight 1. Default: 1024.")
+  int pointsPerNode = HashRingSpec.DEFAULT_POINTS_PER_NODE;
 
   @Option(names = "--seed", paramLabel = "N", description = "Varies the hashing. Default: 0.")
   long seed;

@@ -1,5 +1,6 @@
 package io.sketchbook.cli;
 
+import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,6 +34,21 @@ abstract class Subcommand implements Callable<Integer> {
 
   final SketchStore openStoreReadOnly() {
     return SketchStore.openReadOnly(existingStore());
+  }
+
+  static <S extends Sketch> S open(SketchStore store, String name, Class<S> type, String remedy) {
+    return require(store.open(name, Sketch.class), type, remedy);
+  }
+
+  /**
+   * Refuses another kind in the words of the command line, where the library would name classes.
+   */
+  static <S extends Sketch> S require(Sketch sketch, Class<S> type, String remedy) {
+    if (!type.isInstance(sketch)) {
+      throw new IllegalArgumentException(
+          "'%s' is of kind %s; %s".formatted(sketch.name(), sketch.spec().kind(), remedy));
+    }
+    return type.cast(sketch);
   }
 
   private Path existingStore() {

@@ -12,12 +12,17 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs commands in this JVM, on a store of the test's own. */
 abstract class CliTestBase {
   @TempDir Path directory;
+
+  /** The streams that commands take for terminals. */
+  Set<Terminal.Stream> terminals = Set.of();
 
   record Result(int status, String out, String err) {
     String succeeds() {
@@ -51,9 +56,21 @@ abstract class CliTestBase {
   }
 
   Result run(String command, InputStream in, OutputStream out) {
+    return run(command.isEmpty() ? new String[0] : command.split(" ", -1), in, out);
+  }
+
+  Console console(InputStream in, OutputStream out, OutputStream err) {
+    return new Console(
+        in,
+        out,
+        err,
+        Map.of("SKETCHBOOK_STORE", store().toString()),
+        stream -> Optional.of(new Terminal(6, 40)).filter(any -> terminals.contains(stream)));
+  }
+
+  Result run(String[] arguments, InputStream in, OutputStream out) {
     ByteArrayOutputStream err = new ByteArrayOutputStream();
-    Console console = new Console(in, out, err, Map.of("SKETCHBOOK_STORE", store().toString()));
-    int status = Main.run(console, command.isEmpty() ? new String[0] : command.split(" ", -1));
+    int status = Main.run(console(in, out, err), arguments);
     String printed = out instanceof ByteArrayOutputStream bytes ? bytes.toString(UTF_8) : "";
     return new Result(status, printed, err.toString(UTF_8));
   }

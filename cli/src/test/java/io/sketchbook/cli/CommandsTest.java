@@ -153,6 +153,15 @@ class CommandsTest extends CliTestBase {
           create bloom s --capacity 0         | capacity is 0
           create bloom s --window 1h          | bloom has no --window
           create expiring-bloom s             | needs a window
+          create hll s --capacity 5           | hll has no --capacity
+          create hll s --precision 30         | precision is 30
+          create count-min s -k 5             | count-min has no --k
+          create count-min s --depth 2 --delta 1% | --depth or --delta
+          create top-k s --max-key-length 4GiB | from 8 to 1MiB
+          create ring s                       | needs nodes
+          create ring s --nodes a,a           | listed twice
+          restore s absent.snap               | no such file
+          add s --weighted --json-field k     | not CSV or JSON
           create bloom s --fpp 2              | fpp is 2
           create bloom s --fpp 1% --size 1MB  | --size or --fpp
           """)

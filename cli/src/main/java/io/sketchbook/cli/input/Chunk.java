@@ -1,12 +1,13 @@
 package io.sketchbook.cli.input;
 
+import io.sketchbook.FrequencySketch;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.KeyForm;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 
-/** A batch of keys, with the text of their records if a command is to print them. */
+/** A batch of keys, with the text that a command has asked to be {@link Kept}. */
 public final class Chunk {
   /** The most records in a chunk. */
   public static final int CAPACITY = 4096;
@@ -16,6 +17,8 @@ public final class Chunk {
   private final KeyBatch keys;
   private final KeyForm form;
   private final boolean[] verdicts = new boolean[CAPACITY];
+  private final long[] counts = new long[CAPACITY];
+  private final DecimalKey decimal = new DecimalKey();
 
   // The CSV header, if this is the first chunk, and then the records, each with a newline.
   private byte[] text = new byte[TEXT_BYTES];
@@ -37,6 +40,35 @@ public final class Chunk {
   /** Returns room for what a sketch says of each key. */
   public boolean[] verdicts() {
     return verdicts;
+  }
+
+  /** Returns the weights that the input gave, or room for a sketch's estimates. */
+  public long[] counts() {
+    return counts;
+  }
+
+  /** Returns the array that holds the kept texts. */
+  public byte[] text() {
+    return text;
+  }
+
+  public int start(int index) {
+    return starts[index];
+  }
+
+  public int length(int index) {
+    return starts[index + 1] - starts[index] - 1;
+  }
+
+  /** Adds the keys, which must have been kept, with their weights. */
+  public void addWeightedTo(FrequencySketch sketch) {
+    for (int i = 0; i < keys.size(); i++) {
+      if (form == KeyForm.LONG) {
+        sketch.add(parseLong(text, start(i), length(i)), counts[i]);
+      } else {
+        sketch.add(text, start(i), length(i), counts[i]);
+      }
+    }
   }
 
   /**
@@ -62,12 +94,24 @@ public final class Chunk {
   }
 
   void setHeader(byte[] header, int length) {
-    starts[0] = copyLine(header, 0, length);
+    starts[0] = copyLine(header, 0, length, 0);
   }
 
-  void append(long hash, byte[] record, int offset, int length) {
-    starts[keys.size() + 1] = copyLine(record, offset, length);
-    keys.addHash(hash, form);
+  void addKey(byte[] key, int offset, int length) {
+    try {
+      if (form == KeyForm.LONG) {
+        keys.add(parseLong(key, offset, length));
+      } else {
+        keys.add(key, offset, length);
+      }
+    } catch (IllegalArgumentException tooLong) {
+      throw new BadRecordException(String.valueOf(tooLong.getMessage()));
+    }
+  }
+
+  /** Must follow each {@link #addKey}. */
+  void keepText(byte[] line, int offset, int length) {
+    starts[keys.size()] = copyLine(line, offset, length, starts[keys.size() - 1]);
   }
 
   boolean isEmpty() {
@@ -90,8 +134,12 @@ public final class Chunk {
     return starts[keys.size()];
   }
 
-  private int copyLine(byte[] line, int offset, int length) {
-    int start = textLength();
+  private long parseLong(byte[] key, int offset, int length) {
+    return decimal.parse(
+        key, offset, length, "--keys long needs a whole number from -2^63 to 2^63-1");
+  }
+
+  private int copyLine(byte[] line, int offset, int length, int start) {
     int end = start + length + 1;
     if (end > text.length) {
       text = Arrays.copyOf(text, end + TEXT_BYTES);

@@ -2,8 +2,6 @@ package io.sketchbook.cli.input;
 
 import static io.sketchbook.cli.input.BadRecordException.excerpt;
 
-import io.sketchbook.KeyForm;
-import io.sketchbook.format.KeyHash;
 import java.io.InterruptedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,26 +13,29 @@ final class ChunkWriter {
     Chunk swap(Chunk filled) throws InterruptedIOException;
   }
 
-  private final boolean keepsText;
+  private final Kept kept;
   private final Exchange exchange;
-  private final DecimalKey decimal = new DecimalKey();
   private Chunk chunk;
   private @Nullable List<String> columns;
 
-  ChunkWriter(boolean keepsText, Chunk first, Exchange exchange) {
-    this.keepsText = keepsText;
+  ChunkWriter(Kept kept, Chunk first, Exchange exchange) {
+    this.kept = kept;
     this.exchange = exchange;
     chunk = first;
   }
 
-  long hash(byte[] key, int offset, int length) {
-    return chunk.form() == KeyForm.LONG
-        ? KeyHash.of(decimal.parse(key, offset, length))
-        : KeyHash.of(key, offset, length);
+  void weighNext(long count) {
+    chunk.counts()[chunk.keys().size()] = count;
   }
 
-  void append(long hash, byte[] record, int offset, int length) throws InterruptedIOException {
-    chunk.append(hash, record, offset, keepsText ? length : 0);
+  void append(byte[] key, int keyStart, int keyLength, byte[] record, int start, int length)
+      throws InterruptedIOException {
+    chunk.addKey(key, keyStart, keyLength);
+    if (kept == Kept.RECORDS) {
+      chunk.keepText(record, start, length);
+    } else {
+      chunk.keepText(key, keyStart, kept == Kept.KEYS ? keyLength : 0);
+    }
     if (chunk.isFull()) {
       flush();
     }
@@ -42,7 +43,7 @@ final class ChunkWriter {
 
   /** Keeps the first file's header, under which the records of all files are printed. */
   void header(List<String> names, byte[] text, int length) {
-    if (!keepsText) {
+    if (kept != Kept.RECORDS) {
       return;
     }
     if (columns == null) {

@@ -43,7 +43,7 @@ final class CsvFormat extends RecordFormat {
           chunks.header(names, text.bytes, length);
         } else if (index < record.size()) {
           byte[] key = record.get(index).getBytes(ISO_8859_1);
-          chunks.append(chunks.hash(key, 0, key.length), text.bytes, 0, length);
+          chunks.append(key, 0, key.length, text.bytes, 0, length);
         } else {
           throw new BadRecordException(
               "'%s' is column %d, but this record has only %d"

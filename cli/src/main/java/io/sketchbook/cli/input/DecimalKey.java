@@ -9,15 +9,14 @@ final class DecimalKey implements CharSequence {
   private int offset;
   private int length;
 
-  long parse(byte[] bytes, int offset, int length) {
+  long parse(byte[] bytes, int offset, int length, String demand) {
     this.bytes = bytes;
     this.offset = offset;
     this.length = length;
     try {
       return Long.parseLong(this, 0, length, 10);
     } catch (NumberFormatException e) {
-      throw new BadRecordException(
-          "--keys long needs a whole number from -2^63 to 2^63-1, not '" + excerpt(this) + "'");
+      throw new BadRecordException(demand + ", not '" + excerpt(this) + "'");
     }
   }
 

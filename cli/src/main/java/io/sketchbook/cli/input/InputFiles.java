@@ -9,25 +9,47 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The files that a command reads, in order, and the format of their records. */
 public final class InputFiles {
-  private static final Path STANDARD_INPUT = Path.of("-");
+  /** The name that stands for a standard stream. */
+  public static final Path STANDARD_STREAM = Path.of("-");
 
   private final List<Path> files;
   private final InputStream standardInput;
   private final RecordFormat format;
+  private final AtomicLong bytesRead = new AtomicLong();
 
   /** Checks the files at once, so that a mistyped name is found before anything changes. */
   public InputFiles(List<Path> files, InputStream standardInput, RecordFormat format) {
-    this.files = files.isEmpty() ? List.of(STANDARD_INPUT) : files;
+    this.files = files.isEmpty() ? List.of(STANDARD_STREAM) : files;
     this.standardInput = standardInput;
     this.format = format;
-    for (Path file : files) {
-      if (!file.equals(STANDARD_INPUT) && (!Files.isReadable(file) || Files.isDirectory(file))) {
-        throw new IllegalArgumentException("cannot read " + file + ": " + obstacle(file));
-      }
+    files.forEach(InputFiles::requireReadable);
+  }
+
+  public static void requireReadable(Path file) {
+    if (!file.equals(STANDARD_STREAM) && (!Files.isReadable(file) || Files.isDirectory(file))) {
+      throw new IllegalArgumentException("cannot read " + file + ": " + obstacle(file));
     }
+  }
+
+  /** Returns the bytes of all files as they are stored, or 0 if any is a stream. */
+  public long size() throws IOException {
+    long size = 0;
+    for (Path file : files) {
+      if (file.equals(STANDARD_STREAM) || !Files.isRegularFile(file)) {
+        return 0;
+      }
+      size += Files.size(file);
+    }
+    return size;
+  }
+
+  /** Any thread may ask. */
+  public long bytesRead() {
+    return bytesRead.get();
   }
 
   private static String obstacle(Path file) {
@@ -39,7 +61,7 @@ public final class InputFiles {
 
   void readInto(ChunkWriter chunks) throws IOException {
     for (Path file : files) {
-      if (file.equals(STANDARD_INPUT)) {
+      if (file.equals(STANDARD_STREAM)) {
         read("standard input", standardInput, chunks);
       } else {
         // Unlike a channel's stream, this one knows what a named pipe has available.
@@ -69,7 +91,7 @@ public final class InputFiles {
   }
 
   /** Hands on the records so far whenever a read may block, so that none waits for later ones. */
-  private static final class FlushingBeforeWait extends FilterInputStream {
+  private final class FlushingBeforeWait extends FilterInputStream {
     private final ChunkWriter chunks;
 
     FlushingBeforeWait(InputStream in, ChunkWriter chunks) {
@@ -80,13 +102,17 @@ public final class InputFiles {
     @Override
     public int read() throws IOException {
       flushIfIdle();
-      return in.read();
+      int next = in.read();
+      bytesRead.addAndGet(next < 0 ? 0 : 1);
+      return next;
     }
 
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
       flushIfIdle();
-      return in.read(into, offset, length);
+      int count = in.read(into, offset, length);
+      bytesRead.addAndGet(Math.max(0, count));
+      return count;
     }
 
     private void flushIfIdle() throws IOException {

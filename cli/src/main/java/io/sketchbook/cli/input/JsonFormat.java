@@ -29,8 +29,7 @@ final class JsonFormat extends RecordFormat {
       try (JsonParser parser = json.createParser(lines.buffer(), lines.start(), lines.length())) {
         if (parser.nextToken() != null) {
           byte[] key = keyOf(parser).getBytes(UTF_8);
-          long hash = chunks.hash(key, 0, key.length);
-          chunks.append(hash, lines.buffer(), lines.start(), lines.length());
+          chunks.append(key, 0, key.length, lines.buffer(), lines.start(), lines.length());
         }
       } catch (JsonProcessingException e) {
         String cause = e.getOriginalMessage().replaceFirst(" \\((start marker|for).*", "");

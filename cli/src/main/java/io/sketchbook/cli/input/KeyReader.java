@@ -31,20 +31,19 @@ public final class KeyReader implements AutoCloseable {
   /**
    * Starts to read.
    *
-   * @param keepsText whether the caller will print records
    * @param prepare work on each chunk that the reading thread takes over from the caller
    */
   public KeyReader(
       InputFiles input,
       KeyForm form,
-      boolean keepsText,
+      Kept kept,
       IntFunction<KeyBatch> newBatch,
       Consumer<Chunk> prepare) {
     this.prepare = prepare;
     for (int i = 0; i < CHUNKS; i++) {
       spare.add(new Chunk(newBatch.apply(Chunk.CAPACITY), form));
     }
-    ChunkWriter chunks = new ChunkWriter(keepsText, spare.remove(), this::swap);
+    ChunkWriter chunks = new ChunkWriter(kept, spare.remove(), this::swap);
     reading =
         new FutureTask<>(() -> read(input, chunks)) {
           @Override

@@ -13,12 +13,18 @@ public abstract class RecordFormat {
       void read(Lines lines, ChunkWriter chunks) throws IOException {
         while (lines.advance()) {
           if (lines.length() > 0) {
-            long hash = chunks.hash(lines.buffer(), lines.start(), lines.length());
-            chunks.append(hash, lines.buffer(), lines.start(), lines.length());
+            byte[] buffer = lines.buffer();
+            chunks.append(
+                buffer, lines.start(), lines.length(), buffer, lines.start(), lines.length());
           }
         }
       }
     };
+  }
+
+  /** Each line is a count, a tab and a key. */
+  public static RecordFormat weighted() {
+    return new WeightedFormat();
   }
 
   /** CSV whose first record names the columns. */

@@ -1,0 +1,26 @@
+package io.sketchbook.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import picocli.AutoComplete;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "completion",
+    description = {"Print a completion script for bash or zsh."},
+    footer = {"  source <(sketchbook completion)"})
+final class CompletionCommand extends Subcommand {
+
+  @Override
+  public Integer call() throws IOException {
+    // The script takes any word for a command, and prefers later ones: "create ring" must be
+    // create.
+    List<Class<? extends Subcommand>> commands = new ArrayList<>(Main.COMMANDS);
+    commands.sort(Comparator.comparing(Set.of(CreateCommand.class, PlanCommand.class)::contains));
+    console().print(AutoComplete.bash("sketchbook", Main.parser(console(), commands)));
+    return Main.SUCCESS;
+  }
+}

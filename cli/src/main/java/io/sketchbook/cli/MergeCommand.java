@@ -1,0 +1,41 @@
+package io.sketchbook.cli;
+
+import io.sketchbook.SketchStore;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "merge",
+    description = {
+      "Merge sketches into TARGET, which is created if needed.",
+      "Counts are added, so a count-min, top-k or counting-bloom that is merged twice counts twice."
+    },
+    footer = {
+      "  sketchbook merge week monday tuesday",
+      "  sketchbook merge january --prefix visitors/2025-01"
+    })
+final class MergeCommand extends Subcommand {
+  @Parameters(index = "0", paramLabel = "TARGET", description = "The sketch that changes.")
+  private String target;
+
+  @Parameters(index = "1..*", paramLabel = "SOURCE", description = "Sketches of its kind.")
+  private List<String> names = new ArrayList<>();
+
+  @Mixin private Selection selection;
+
+  @Override
+  public Integer call() throws IOException {
+    try (SketchStore store = openStore()) {
+      List<String> sources = new ArrayList<>(selection.atLeastOne(store, names));
+      if (!names.contains(target)) {
+        sources.remove(target); // The prefix may match it too.
+      }
+      Progress.timed(console(), "merging", () -> store.merge(target, sources));
+    }
+    return Main.SUCCESS;
+  }
+}

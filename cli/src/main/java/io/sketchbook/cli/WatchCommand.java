@@ -1,0 +1,117 @@
+package io.sketchbook.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.sketchbook.SketchStore;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "watch",
+    description = {
+      "Show what list does, again and again, with the growth per second.",
+      "A terminal is redrawn; with --json each report is a line."
+    },
+    footer = {"  sketchbook watch", "  sketchbook watch seen --interval 10s --count 6 --json"})
+final class WatchCommand extends Subcommand {
+  @Parameters(paramLabel = "NAME", description = "The sketches. Default: all.")
+  private List<String> names = new ArrayList<>();
+
+  @Mixin private Selection selection;
+
+  @Option(
+      names = "--interval",
+      paramLabel = "TIME",
+      converter = Quantities.Time.class,
+      description = "The pause between reports. Default: 1s.")
+  private Duration interval = Duration.ofSeconds(1);
+
+  @Option(
+      names = "--count",
+      paramLabel = "N",
+      description = "Stop after N reports. Default: never.")
+  private long count = Long.MAX_VALUE;
+
+  @Mixin private ReportFormat format;
+
+  private record Reading(long amount, long nanos) {}
+
+  private Map<Object, Reading> previous = Map.of();
+
+  @Override
+  public Integer call() throws IOException {
+    if (interval.toMillis() < 1 || count < 1) {
+      throw new IllegalArgumentException("--interval and --count must be above 0");
+    }
+    try (SketchStore store = openStoreReadOnly()) {
+      for (long shown = 0; shown < count; shown++) {
+        Thread.sleep(shown == 0 ? 0 : interval.toMillis());
+        Survey survey = new Survey(store, names);
+        selection.orAll(store, names).forEach(survey::add);
+        addRates(survey.rows);
+        show(survey);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted");
+    }
+    return Main.SUCCESS;
+  }
+
+  private void addRates(List<Facts> rows) {
+    long nanos = System.nanoTime();
+    Map<Object, Reading> readings = new HashMap<>();
+    for (Facts row : rows) {
+      if (row.value("total").or(() -> row.value("estimatedKeys")).orElse(null)
+          instanceof Long amount) {
+        Object name = row.value("name").orElseThrow();
+        readings.put(name, new Reading(amount, nanos));
+        Reading last = previous.get(name);
+        if (last != null) {
+          row.put("perSecond", Math.round((amount - last.amount()) * 1e9 / (nanos - last.nanos())));
+        }
+      }
+    }
+    previous = readings;
+  }
+
+  private void show(Survey survey) throws IOException {
+    String table = format.renderAll(survey.rows, Survey.COLUMNS);
+    Optional<Terminal> terminal =
+        format.isJson() ? Optional.empty() : console().terminal(Terminal.Stream.OUT);
+    if (terminal.isPresent()) {
+      List<String> lines =
+          new ArrayList<>(survey.problems.stream().map(Display::printable).toList());
+      lines.addAll(table.isEmpty() ? List.of("no sketches yet") : table.lines().toList());
+      console().print(screen(lines, terminal.get()));
+    } else {
+      console().print(format.isJson() ? table : table + "\n");
+      survey.problems.forEach(console()::tell);
+    }
+  }
+
+  /** Draws over the last report, which does not flicker, and leaves a row for the cursor. */
+  private static String screen(List<String> lines, Terminal terminal) {
+    int room = Math.max(2, terminal.rows() - 1);
+    List<String> shown = new ArrayList<>(lines.size() <= room ? lines : lines.subList(0, room - 1));
+    if (shown.size() < lines.size()) {
+      shown.add(
+          "... and "
+              + Display.value(lines.size() - shown.size())
+              + " more; give names or --prefix");
+    }
+    String text =
+        shown.stream().map(line -> Terminal.ERASE_REST_OF_LINE + line + "\n").collect(joining());
+    return Terminal.unwrapped(Terminal.HOME + text + Terminal.ERASE_REST_OF_SCREEN);
+  }
+}

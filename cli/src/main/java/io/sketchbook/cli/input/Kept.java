@@ -1,0 +1,8 @@
+package io.sketchbook.cli.input;
+
+/** The text that a {@link Chunk} keeps beside each hash. */
+public enum Kept {
+  NOTHING,
+  KEYS,
+  RECORDS
+}

@@ -1,0 +1,34 @@
+package io.sketchbook.cli.input;
+
+import static io.sketchbook.cli.input.BadRecordException.excerpt;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+
+/** Lines of {@code count<TAB>key}. The key is all that follows the first tab. */
+final class WeightedFormat extends RecordFormat {
+  private final DecimalKey decimal = new DecimalKey();
+
+  @Override
+  void read(Lines lines, ChunkWriter chunks) throws IOException {
+    while (lines.advance()) {
+      if (lines.length() > 0) {
+        readLine(lines.buffer(), lines.start(), lines.start() + lines.length(), chunks);
+      }
+    }
+  }
+
+  private void readLine(byte[] line, int start, int end, ChunkWriter chunks) throws IOException {
+    int tab = start;
+    while (tab < end && line[tab] >= '0' && line[tab] <= '9') {
+      tab++;
+    }
+    if (tab == start || tab == end || line[tab] != '\t') {
+      throw new BadRecordException(
+          "--weighted needs a count in digits, a tab and a key, not '%s'"
+              .formatted(excerpt(new String(line, start, end - start, UTF_8))));
+    }
+    chunks.weighNext(decimal.parse(line, start, tab - start, "a count must be below 2^63"));
+    chunks.append(line, tab + 1, end - tab - 1, line, start, end - start);
+  }
+}

@@ -1,0 +1,116 @@
+package io.sketchbook.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+
+class TerminalTest extends CliTestBase {
+  @Test
+  void topDrawsBarsAndEscapesKeysOnATerminalOnly() {
+    run("create top-k s -k 2").succeeds();
+    run("add s --weighted", "1000\ta\n250\t\033[2Jb\n").succeeds();
+    assertThat(run("top s").succeeds()).isEqualTo("1000\ta\n250\t\033[2Jb\n");
+    terminals = Set.of(Terminal.Stream.OUT);
+    assertThat(run("top s").succeeds())
+        .isEqualTo("1,000 ██████████ a\n  250 ██▌        \\u001b[2Jb\n");
+  }
+
+  @Test
+  void watchShowsTheRateOfWhatGrows() {
+    run("create count-min busy idle --width 100").succeeds();
+    ByteArrayOutputStream addsAfterEachReport =
+        new ByteArrayOutputStream() {
+          @Override
+          public synchronized void write(byte[] bytes, int offset, int length) {
+            super.write(bytes, offset, length);
+            run("add busy --weighted", "1000000\ta\n").succeeds();
+          }
+        };
+    List<String> reports =
+        run(
+                "watch --count 2 --interval 1ms --json",
+                InputStream.nullInputStream(),
+                addsAfterEachReport)
+            .succeeds()
+            .lines()
+            .toList();
+    assertThat(reports).hasSize(2);
+    assertThat(reports.get(0)).doesNotContain("perSecond");
+    assertThat(reports.get(1)).containsPattern("busy.*\"perSecond\":[1-9].*idle.*\"perSecond\":0}");
+  }
+
+  @Test
+  void watchRedrawsATerminalWithinItsRows() {
+    run("create hll a b c d e f").succeeds();
+    assertThat(run("watch --count 1").succeeds()).isEqualTo(run("list").succeeds() + "\n");
+    terminals = Set.of(Terminal.Stream.OUT);
+    assertThat(run("watch --count 1").succeeds())
+        .contains(Terminal.HOME, "and 3 more")
+        .hasLineCount(6);
+  }
+
+  @Test
+  void longWorkGetsABarOnATerminalThatIsThenErased() throws IOException {
+    terminals = Set.of(Terminal.Stream.ERR);
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    Console console = console(InputStream.nullInputStream(), OutputStream.nullOutputStream(), err);
+    new Progress(console, "a\033", 2000, () -> 1000, Display::bytes)
+        .showDuring(
+            () -> {
+              while (err.size() == 0) {
+                LockSupport.parkNanos(1_000_000);
+              }
+            });
+    assertThat(err.toString(UTF_8))
+        .contains("██████████          ▏ 50.0%  1 kB", "a\\u001b")
+        .endsWith(Terminal.ERASE_REST_OF_LINE);
+  }
+
+  @Test
+  void longWorkIsSilentElsewhere() throws IOException {
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    Semaphore asked = new Semaphore(0);
+    Console console =
+        new Console(
+            InputStream.nullInputStream(),
+            OutputStream.nullOutputStream(),
+            err,
+            Map.of(),
+            stream -> {
+              asked.release();
+              return Optional.empty();
+            });
+    Progress.timed(console, "working", asked::acquireUninterruptibly);
+    assertThat(err.size()).isZero();
+  }
+
+  @Test
+  void bashCompletesCommandsKindsAndOptions() throws Exception {
+    Path script = file("completion", run("completion").succeeds());
+    String complete =
+        """
+        source "$0"
+        try() {
+          COMP_WORDS=(sketchbook "$@") COMP_CWORD=$# COMP_LINE="sketchbook $*"
+          _complete_sketchbook 2>/dev/null
+          echo ${COMPREPLY[*]}
+        }
+        try sn; try create top; try create ring r --no; try route --rep
+        """;
+    Process bash = new ProcessBuilder("bash", "-c", complete, script.toString()).start();
+    assertThat(bash.inputReader(UTF_8).lines())
+        .containsExactly("snapshot", "top-k", "--nodes", "--replicas");
+  }
+}

@@ -38,6 +38,44 @@ final class BitTable extends Table implements Claims.Keys {
     return addFrom(hash, 0);
   }
 
+  /** Does what {@link #add} does, for a key of a chunk that {@link #lookAtAll} has located. */
+  boolean addAt(Chunk chunk, int key) {
+    return addFrom(chunk, key, 0);
+  }
+
+  /** Adds each key of such a chunk that was absent, and gives each its verdict. */
+  void addAll(Chunk chunk) {
+    // A CAS makes the JIT read every field again, so all that the loop needs is in locals.
+    Chunk.Lane lane = chunk.lane(0);
+    long[] firsts = lane.first;
+    long[] seconds = lane.second;
+    long[] firstMasks = lane.firstMask;
+    long[] secondMasks = lane.secondMask;
+    boolean[] verdicts = chunk.verdicts;
+    for (int i = 0, size = chunk.size; i < size; i++) {
+      boolean won = false;
+      if (!verdicts[i]) {
+        long first = start + firsts[i];
+        long second = start + seconds[i];
+        long firstSeen = words.getPlain(first);
+        long secondSeen = words.getPlain(second);
+        won = partitions > 1 && addFrom(chunk, i, 1);
+        won = decide(won, first, firstSeen, firstMasks[i]);
+        won = decide(won, second, secondSeen, secondMasks[i]);
+      }
+      verdicts[i] = won;
+    }
+  }
+
+  /** Does the same for a caller who needs no verdict. */
+  void setAt(Chunk chunk, int key) {
+    for (int partition = 0; partition < partitions; partition++) {
+      Chunk.Lane lane = chunk.lane(partition);
+      complete(start + lane.first[key], lane.firstSeen[key], lane.firstMask[key]);
+      complete(start + lane.second[key], lane.secondSeen[key], lane.secondMask[key]);
+    }
+  }
+
   @Override
   long merged(long ours, long theirs) {
     return ours | theirs;
@@ -56,21 +94,31 @@ final class BitTable extends Table implements Claims.Keys {
   /** Reads on the way down and writes on the way up, so the stack holds what was read. */
   private boolean addFrom(long hash, int partition) {
     long probe = probe(hash, partition);
-    long line = line(probe, partition);
+    long line = start + line(probe, partition);
     long picks = Remix.respread(probe);
-    long first = words.getPlain(firstWord(line, picks));
-    long second = words.getPlain(secondWord(line, picks));
-    long firstMask = firstMask(picks);
-    long secondMask = secondMask(picks);
-
+    long first = firstWord(line, picks);
+    long second = secondWord(line, picks);
+    long firstSeen = words.getPlain(first);
+    long secondSeen = words.getPlain(second);
     boolean won = partition + 1 < partitions && addFrom(hash, partition + 1);
-    if ((firstMask & ~first) != 0) {
-      won = complete(firstWord(line, picks), first, firstMask);
-    }
-    if ((secondMask & ~second) != 0) {
-      won = complete(secondWord(line, picks), second, secondMask);
-    }
-    return won;
+    won = decide(won, first, firstSeen, firstMask(picks));
+    return decide(won, second, secondSeen, secondMask(picks));
+  }
+
+  private boolean addFrom(Chunk chunk, int key, int partition) {
+    Chunk.Lane lane = chunk.lane(partition);
+    long first = start + lane.first[key];
+    long second = start + lane.second[key];
+    long firstSeen = words.getPlain(first);
+    long secondSeen = words.getPlain(second);
+    boolean won = partition + 1 < partitions && addFrom(chunk, key, partition + 1);
+    won = decide(won, first, firstSeen, lane.firstMask[key]);
+    return decide(won, second, secondSeen, lane.secondMask[key]);
+  }
+
+  /** A word that lacked bits overrules the verdict of those before it. */
+  private boolean decide(boolean won, long offset, long seen, long bits) {
+    return (bits & ~seen) == 0 ? won : complete(offset, seen, bits);
   }
 
   /** Returns once the word has all the bits, and says whether our CAS brought that about. */

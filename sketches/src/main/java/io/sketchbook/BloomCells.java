@@ -29,10 +29,9 @@ final class BloomCells extends FilterCells {
   }
 
   @Override
-  int insertAll(KeyBatch batch, int from, int to, boolean[] results) {
-    int fresh = stage.addAll(batch.hashes, from, to, results);
-    noteNewKeys(table, fresh, batch.sumOfHashes(from, to));
-    return fresh;
+  void insertAll(Chunk chunk) {
+    stage.addAll(chunk);
+    noteNewKeys(table, chunk.countTrue(), chunk.sumOfHashes());
   }
 
   @Override

@@ -46,25 +46,46 @@ final class Claims {
 
   /** Adds a key unless it is present, and says whether this caller won it. */
   boolean add(long hash, Keys keys) {
-    long index = hash & SLOT_MASK;
-    long slot = start + index * Long.BYTES;
     while (true) {
-      long last = words.getVolatile(slot);
-      if ((last & PENDING) != 0) {
-        keys.add((last & ~SLOT_MASK) | index);
-        words.compareAndSet(slot, last, last & ~PENDING);
-        continue;
-      }
-      if (keys.contains(hash)) {
+      long seen = observe(hash);
+      if ((seen & PENDING) != 0) {
+        keys.add((seen & ~SLOT_MASK) | (hash & SLOT_MASK));
+        words.compareAndSet(slot(hash), seen, seen & ~PENDING);
+      } else if (keys.contains(hash)) {
         return false;
-      }
-      long done = (hash & ~SLOT_MASK) | ((last + 2) & COUNT_MASK);
-      if (words.compareAndSet(slot, last, done | PENDING)) {
+      } else if (claim(hash, seen)) {
         keys.add(hash);
-        // Fails only if someone has finished the claim for us.
-        words.compareAndSet(slot, done | PENDING, done);
+        finish(hash, seen);
         return true;
       }
     }
+  }
+
+  /*
+   * The steps of a win, for batches, which have quicker ways to test and set a key and come to add()
+   * only when a step fails.
+   */
+
+  long observe(long hash) {
+    return words.getVolatile(slot(hash));
+  }
+
+  /** For a key that was found absent after its slot was observed. */
+  boolean claim(long hash, long seen) {
+    return (seen & PENDING) == 0
+        && words.compareAndSet(slot(hash), seen, done(hash, seen) | PENDING);
+  }
+
+  /** Changes nothing if someone has finished the claim for us. */
+  void finish(long hash, long seen) {
+    words.compareAndSet(slot(hash), done(hash, seen) | PENDING, done(hash, seen));
+  }
+
+  private long slot(long hash) {
+    return start + (hash & SLOT_MASK) * Long.BYTES;
+  }
+
+  private static long done(long hash, long seen) {
+    return (hash & ~SLOT_MASK) | ((seen + 2) & COUNT_MASK);
   }
 }

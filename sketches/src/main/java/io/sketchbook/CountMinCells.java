@@ -19,12 +19,8 @@ final class CountMinCells extends FrequencyCells {
 
   @Override
   void addAll(KeyBatch batch) {
-    for (int from = 0; from < batch.size(); from += KeyBatch.CHUNK) {
-      int to = batch.chunkEnd(from);
-      rows.prefetch(batch.hashes, from, to);
-      for (int i = from; i < to; i++) {
-        rows.add(batch.hashes[i], 1);
-      }
+    for (int from = 0; from < batch.size(); from += Chunk.CAPACITY) {
+      rows.addAll(batch.chunk(from));
     }
   }
 

@@ -7,6 +7,7 @@ import static io.sketchbook.format.CountMinLayout.TOTALS_OFFSET;
 import io.sketchbook.format.CountMinLayout;
 import io.sketchbook.format.Remix;
 import io.sketchbook.offheap.Words;
+import java.util.Arrays;
 
 /**
  * The counters of a Count-Min sketch (Cormode and Muthukrishnan, 2005): a key has one in each row,
@@ -26,7 +27,6 @@ final class CountRows {
   private final int depth;
   private final boolean conservative;
   private final long salt;
-  private final Prefetcher prefetcher;
 
   CountRows(Words words, CountMinLayout layout) {
     this.words = words;
@@ -34,7 +34,6 @@ final class CountRows {
     depth = layout.depth();
     conservative = layout.conservative();
     salt = Remix.salt(layout.seed(), Remix.COUNT_ROWS, 0);
-    prefetcher = new Prefetcher(words, ROWS_OFFSET, width, Long.BYTES, depth, salt);
   }
 
   long estimate(long hash) {
@@ -59,8 +58,35 @@ final class CountRows {
     return count > 1 ? estimate(hash) : least;
   }
 
-  void prefetch(long[] hashes, int from, int to) {
-    prefetcher.allParts(hashes, from, to);
+  /** Returns the estimates, in an array that belongs to the chunk. */
+  long[] estimateAll(Chunk chunk) {
+    long[] estimates = noEstimates(chunk);
+    for (int row = 0; row < depth; row++) {
+      long[] counts = gather(chunk, row).firstSeen;
+      for (int i = 0; i < chunk.size; i++) {
+        estimates[i] = Math.min(estimates[i], valueOf(counts[i]));
+      }
+    }
+    return estimates;
+  }
+
+  /** Counts each key once, a row at a time where order does not matter, and returns the same. */
+  long[] addAll(Chunk chunk) {
+    if (conservative) {
+      long[] estimates = estimateAll(chunk);
+      for (int i = 0; i < chunk.size; i++) {
+        estimates[i] = addConservatively(chunk.hashes[i], 1);
+      }
+      return estimates;
+    }
+    long[] estimates = noEstimates(chunk);
+    for (int row = 0; row < depth; row++) {
+      long[] counters = gather(chunk, row).first;
+      for (int i = 0; i < chunk.size; i++) {
+        estimates[i] = Math.min(estimates[i], bump(counters[i], 1));
+      }
+    }
+    return estimates;
   }
 
   long total() {
@@ -130,8 +156,34 @@ final class CountRows {
     return lowest;
   }
 
+  private static long[] noEstimates(Chunk chunk) {
+    long[] estimates = chunk.lane(0).secondSeen;
+    Arrays.fill(estimates, 0, chunk.size, Long.MAX_VALUE);
+    return estimates;
+  }
+
+  /** Finds and reads each key's counter in a row, as the first word of a lane. */
+  private Chunk.Lane gather(Chunk chunk, int row) {
+    Chunk.Lane lane = chunk.lane(0);
+    int size = chunk.size;
+    for (int i = 0; i < size; i++) {
+      lane.first[i] = Remix.of(chunk.hashes[i], salt, row);
+    }
+    for (int i = 0; i < size; i++) {
+      lane.first[i] = place(lane.first[i], row);
+    }
+    for (int i = 0; i < size; i++) {
+      lane.firstSeen[i] = words.getPlain(lane.first[i]);
+    }
+    return lane;
+  }
+
   private long counter(long hash, int row) {
-    return ROWS_OFFSET + Remix.place(Remix.of(hash, salt, row), row, width) * Long.BYTES;
+    return place(Remix.of(hash, salt, row), row);
+  }
+
+  private long place(long remixed, int row) {
+    return ROWS_OFFSET + Remix.place(remixed, row, width) * Long.BYTES;
   }
 
   private long bump(long counter, long count) {

@@ -34,6 +34,21 @@ final class CounterTable extends Table {
     return change(hash, true);
   }
 
+  /** Counts each key, a line at a time. Every word still sees the keys in their order. */
+  void addAll(Chunk chunk) {
+    lookAtAll(chunk);
+    chunk.setAll(false);
+    for (int partition = 0; partition < partitions; partition++) {
+      Chunk.Lane lane = chunk.lane(partition);
+      for (int i = 0; i < chunk.size; i++) {
+        long zeros =
+            step(start + lane.first[i], lane.firstMask[i], true)
+                | step(start + lane.second[i], lane.secondMask[i], true);
+        chunk.verdicts[i] |= zeros != 0;
+      }
+    }
+  }
+
   /** Counts a key once less, unless it is certainly absent. */
   boolean remove(long hash) {
     boolean present = contains(hash);
@@ -54,7 +69,7 @@ final class CounterTable extends Table {
     long zeros = 0;
     for (int partition = 0; partition < partitions; partition++) {
       long probe = probe(hash, partition);
-      long line = line(probe, partition);
+      long line = start + line(probe, partition);
       long picks = Remix.respread(probe);
       zeros |= step(firstWord(line, picks), firstMask(picks), up);
       zeros |= step(secondWord(line, picks), secondMask(picks), up);

@@ -21,7 +21,7 @@ final class CountingCells extends FilterCells {
 
   @Override
   boolean insert(long hash) {
-    table.prefetcher.allParts(hash);
+    table.prefetch(hash);
     boolean fresh = table.add(hash);
     if (fresh) {
       noteNewKeys(table, 1, hash);
@@ -30,16 +30,9 @@ final class CountingCells extends FilterCells {
   }
 
   @Override
-  int insertAll(KeyBatch batch, int from, int to, boolean[] results) {
-    long[] hashes = batch.hashes;
-    table.prefetcher.allParts(hashes, from, to);
-    int fresh = 0;
-    for (int i = from; i < to; i++) {
-      results[i] = table.add(hashes[i]);
-      fresh += results[i] ? 1 : 0;
-    }
-    noteNewKeys(table, fresh, batch.sumOfHashes(from, to));
-    return fresh;
+  void insertAll(Chunk chunk) {
+    table.addAll(chunk);
+    noteNewKeys(table, chunk.countTrue(), chunk.sumOfHashes());
   }
 
   boolean remove(long hash) {
@@ -48,13 +41,13 @@ final class CountingCells extends FilterCells {
 
   int removeAll(KeyBatch batch, boolean[] results) {
     int removed = 0;
-    for (int from = 0; from < batch.size(); from += KeyBatch.CHUNK) {
-      int to = batch.chunkEnd(from);
-      table.prefetcher.allParts(batch.hashes, from, to);
-      for (int i = from; i < to; i++) {
-        results[i] = table.remove(batch.hashes[i]);
-        removed += results[i] ? 1 : 0;
+    for (int from = 0; from < batch.size(); from += Chunk.CAPACITY) {
+      Chunk chunk = batch.chunk(from);
+      table.lookAtAll(chunk);
+      for (int i = 0; i < chunk.size; i++) {
+        chunk.verdicts[i] = chunk.verdicts[i] && table.remove(chunk.hashes[i]);
       }
+      removed += chunk.report(results, from);
     }
     return removed;
   }

@@ -20,7 +20,7 @@ final class ExpiringCells extends FilterCells {
       new Claims.Keys() {
         @Override
         public boolean contains(long hash) {
-          return containsAt(0, hash);
+          return containsIn(0, hash);
         }
 
         @Override
@@ -37,20 +37,19 @@ final class ExpiringCells extends FilterCells {
 
   @Override
   boolean contains(long hash) {
-    return containsAt(generations.now(), hash);
+    return containsIn(generations.now(), hash);
   }
 
   @Override
-  void containsAll(KeyBatch batch, int from, int to, boolean[] results) {
+  void containsAll(Chunk chunk) {
     long now = generations.now();
     long word;
     do {
       word = generations.word();
-      Sieve sieve = batch.sieve(from, to);
+      chunk.setAll(false);
       for (int age = 0; age < generations.live(word, now); age++) {
-        sieve.dropPresent(generations.table(word, age));
+        chunk.orContainedIn(generations.table(word, age));
       }
-      sieve.reportPresent(from, to, results);
     } while (!generations.isStill(word));
   }
 
@@ -65,26 +64,22 @@ final class ExpiringCells extends FilterCells {
   }
 
   @Override
-  int insertAll(KeyBatch batch, int from, int to, boolean[] results) {
-    long[] hashes = batch.hashes;
+  void insertAll(Chunk chunk) {
     long word = generations.advance();
+    int live = generations.live(word, 0);
     BitTable current = generations.table(word, 0);
-    current.prefetcher.allParts(hashes, from, to);
-    for (int age = 1; age < generations.live(word, 0); age++) {
-      generations.table(word, age).prefetcher.firstPart(hashes, from, to);
+    current.lookAtAll(chunk);
+    for (int age = 1; age < live; age++) {
+      generations.table(word, age).prefetch(chunk.lane(0), chunk.size);
     }
-    int fresh = 0;
-    int renewed = 0;
-    for (int i = from; i < to; i++) {
-      results[i] = claims.add(hashes[i], liveKeys);
-      if (results[i]) {
-        fresh++;
-      } else if (current.add(hashes[i])) {
-        renewed++;
-      }
+    int added = 0;
+    for (int i = 0; i < chunk.size; i++) {
+      boolean inCurrent = chunk.verdicts[i];
+      boolean won = !inCurrent && claimAt(chunk, i, word, live);
+      added += won || (!inCurrent && current.addAt(chunk, i)) ? 1 : 0;
+      chunk.verdicts[i] = won;
     }
-    noteNewKeys(current, fresh + renewed, batch.sumOfHashes(from, to));
-    return fresh;
+    noteNewKeys(current, added, chunk.sumOfHashes());
   }
 
   @Override
@@ -123,7 +118,23 @@ final class ExpiringCells extends FilterCells {
         RotationWord.epoch(word) < now ? keyLimit : newest.headroom());
   }
 
-  private boolean containsAt(long epoch, long hash) {
+  private boolean claimAt(Chunk chunk, int key, long word, int live) {
+    long hash = chunk.hashes[key];
+    long seen = claims.observe(hash);
+    for (int age = 0; age < live; age++) {
+      if (generations.table(word, age).containsAt(chunk, key)) {
+        return false;
+      }
+    }
+    if (!generations.isStill(word) || !claims.claim(hash, seen)) {
+      return claims.add(hash, liveKeys);
+    }
+    generations.table(word, 0).setAt(chunk, key);
+    claims.finish(hash, seen);
+    return true;
+  }
+
+  private boolean containsIn(long epoch, long hash) {
     long word;
     do {
       word = generations.word();

@@ -25,12 +25,11 @@ abstract class FilterCells extends SetCells {
 
   abstract boolean insert(long hash);
 
-  /** Inserts a range of keys, at most a chunk, and returns for how many it says true. */
-  abstract int insertAll(KeyBatch batch, int from, int to, boolean[] results);
+  /** Inserts the keys in order, and gives each its verdict. */
+  abstract void insertAll(Chunk chunk);
 
-  /** Answers for a range of keys, at most a chunk. */
-  void containsAll(KeyBatch batch, int from, int to, boolean[] results) {
-    target().containsAll(batch.hashes, from, to, results, batch.candidates);
+  void containsAll(Chunk chunk) {
+    target().containsAll(chunk);
   }
 
   FilterLoad load() {
@@ -50,23 +49,22 @@ abstract class FilterCells extends SetCells {
       return 0;
     }
     // In a small table, writers that each took a whole chunk would overshoot its limit together.
-    int chunk = (int) Math.min(KeyBatch.CHUNK, gauge.keysPerMeasurement);
+    int step = (int) Math.min(Chunk.CAPACITY, gauge.keysPerMeasurement);
     int fresh = 0;
-    for (int from = 0; from < size; from += chunk) {
-      fresh += insertAll(batch, from, Math.min(from + chunk, size), results);
+    for (int from = 0; from < size; from += step) {
+      Chunk chunk = batch.chunk(from, step);
+      insertAll(chunk);
+      fresh += chunk.report(results, from);
     }
     return fresh;
   }
 
   final int containsAll(KeyBatch batch, boolean[] results) {
-    int size = batch.size();
-
-    for (int from = 0; from < size; from += KeyBatch.CHUNK) {
-      containsAll(batch, from, batch.chunkEnd(from), results);
-    }
     int found = 0;
-    for (int i = 0; i < size; i++) {
-      found += results[i] ? 1 : 0;
+    for (int from = 0; from < batch.size(); from += Chunk.CAPACITY) {
+      Chunk chunk = batch.chunk(from);
+      containsAll(chunk);
+      found += chunk.report(results, from);
     }
     return found;
   }
@@ -130,8 +128,8 @@ abstract class FilterCells extends SetCells {
     }
     batch.distinct.clear();
     for (int i = 0; i < batch.size(); i++) {
-      if (needsRoom(batch.hashes[i])) {
-        batch.distinct.add(batch.hashes[i]);
+      if (needsRoom(batch.hash(i))) {
+        batch.distinct.add(batch.hash(i));
       }
     }
     return batch.distinct.isEmpty() || admit(batch.distinct.size());

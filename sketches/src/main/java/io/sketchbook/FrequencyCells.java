@@ -18,12 +18,9 @@ abstract class FrequencyCells extends Cells {
   abstract void addAll(KeyBatch batch);
 
   final void estimateAll(KeyBatch batch, long[] results) {
-    for (int from = 0; from < batch.size(); from += KeyBatch.CHUNK) {
-      int to = batch.chunkEnd(from);
-      rows.prefetch(batch.hashes, from, to);
-      for (int i = from; i < to; i++) {
-        results[i] = rows.estimate(batch.hashes[i]);
-      }
+    for (int from = 0; from < batch.size(); from += Chunk.CAPACITY) {
+      Chunk chunk = batch.chunk(from);
+      System.arraycopy(rows.estimateAll(chunk), 0, results, from, chunk.size);
     }
   }
 }

@@ -34,22 +34,23 @@ final class HyperLogLogCells extends SetCells {
 
   @Override
   boolean add(long keyHash) {
-    long hash = seeded ? KeyHash.of(keyHash ^ salt) : keyHash;
-    long index = hash >>> -precision;
-    int rank = Long.numberOfLeadingZeros(~(~hash << precision)) + precision - 1;
-    long offset = Header.LENGTH + (index & -Long.BYTES);
-    long word = words.getPlain(offset);
-    int shift = (int) index * Byte.SIZE;
-    // Nearly every add ends here, with a rank too low to matter.
-    return rank * 4 + 12 > (int) (word >>> shift & 0xFF) && raise(offset, word, shift, 1L << rank);
+    long hash = seeded(keyHash);
+    return mayRaise(hash) && raise(index(hash), 1L << rank(hash));
   }
 
+  /** Sorts out the few keys that may matter first, since a loop with a CAS in it is slower. */
   @Override
   int addAll(KeyBatch batch, boolean[] results) {
     int changed = 0;
-    for (int i = 0; i < batch.size(); i++) {
-      results[i] = add(batch.hashes[i]);
-      changed += results[i] ? 1 : 0;
+    for (int from = 0; from < batch.size(); from += Chunk.CAPACITY) {
+      Chunk chunk = batch.chunk(from);
+      for (int i = 0; i < chunk.size; i++) {
+        chunk.verdicts[i] = mayRaise(seeded(chunk.hashes[i]));
+      }
+      for (int i = chunk.countTrue() == 0 ? chunk.size : 0; i < chunk.size; i++) {
+        chunk.verdicts[i] = chunk.verdicts[i] && add(chunk.hashes[i]);
+      }
+      changed += chunk.report(results, from);
     }
     return changed;
   }
@@ -85,18 +86,44 @@ final class HyperLogLogCells extends SetCells {
     return () -> {
       byte[] theirs = other.copy().downsize(precision).getState();
       for (int i = 0; i < theirs.length; i++) {
-        long offset = (long) Header.LENGTH + (i & -Long.BYTES);
+
         long ranks = ranksOf(theirs[i] & 0xFF);
         if (ranks != 0) {
-          raise(offset, words.getPlain(offset), i * Byte.SIZE, ranks);
+          raise(i, ranks);
         }
       }
     };
   }
 
-  /** Adds ranks to the register at this shift in a word, and says whether that changed it. */
-  private boolean raise(long offset, long seen, int shift, long ranks) {
-    for (long word = seen; ; word = words.getVolatile(offset)) {
+  private long seeded(long keyHash) {
+    return seeded ? KeyHash.of(keyHash ^ salt) : keyHash;
+  }
+
+  private long index(long hash) {
+    return hash >>> -precision;
+  }
+
+  private int rank(long hash) {
+    return Long.numberOfLeadingZeros(~(~hash << precision)) + precision - 1;
+  }
+
+  /** Says no for nearly every key, whose rank is too far below the register's to be kept. */
+  private boolean mayRaise(long hash) {
+    long index = index(hash);
+    long register = words.getPlain(wordOf(index)) >>> (index * Byte.SIZE) & 0xFF;
+    return rank(hash) * 4L + 12 > register;
+  }
+
+  private static long wordOf(long index) {
+    return Header.LENGTH + (index & -Long.BYTES);
+  }
+
+  /** Adds ranks to a register, and says whether that changed it. */
+  private boolean raise(long index, long ranks) {
+    long offset = wordOf(index);
+    int shift = (int) index * Byte.SIZE;
+    while (true) {
+      long word = words.getVolatile(offset);
       int register = (int) (word >>> shift & 0xFF);
       long change = (long) (register ^ registerOf(ranksOf(register) | ranks)) << shift;
       if (change == 0 || words.compareAndSet(offset, word, word ^ change)) {

@@ -161,7 +161,7 @@ public final class IngestAgent implements Agent {
     filter.mightContainAll(batch, verdicts);
     handedOn.clear();
     for (int i = 0; i < batch.size(); i++) {
-      verdicts[i] = !verdicts[i] && handedOn.add(batch.hashes[i]);
+      verdicts[i] = !verdicts[i] && handedOn.add(batch.hash(i));
     }
   }
 
@@ -181,7 +181,7 @@ public final class IngestAgent implements Agent {
     while (message < batch.size()) {
       DirectBuffer bytes = keyOf(message);
       try {
-        topK.count(batch.hashes[message], 1, form.flag, bytes, 0, bytes.capacity());
+        topK.count(batch.hash(message), 1, form.flag, bytes, 0, bytes.capacity());
       } catch (IllegalArgumentException tooLong) {
         message++;
         throw tooLong;

@@ -21,19 +21,19 @@ public final class KeyBatch {
   /** The most keys that a batch can hold. */
   public static final int MAX_CAPACITY = 1 << 24;
 
-  /** Keys are worked on this many at a time, so that their lines stay in the first-level cache. */
-  static final int CHUNK = 128;
-
-  final long[] hashes;
+  final boolean[] verdicts;
 
   // Working space for the sketches, which are shared and so can keep none.
-  final boolean[] verdicts;
-  final int[] candidates = new int[CHUNK];
   final LongHashSet distinct = new LongHashSet();
+  private final Chunk chunk = new Chunk();
 
-  private final Sieve sieve = new Sieve(candidates);
+  private final long[] hashes;
   private final @Nullable KeptKeys kept;
   private int size;
+
+  /** From here on, {@code long} keys wait to be hashed together, in a loop that vectorizes. */
+  private int hashed;
+
   private int keyForms;
 
   /** Makes an empty batch. A top-K takes only those of its own {@link TopK#newBatch}. */
@@ -57,7 +57,7 @@ public final class KeyBatch {
 
   /** Appends the 8 little-endian bytes of a number. */
   public void add(long key) {
-    append(KeyHash.of(key), LONG_KEYS, null, key, Long.BYTES);
+    put(key, null, key, Long.BYTES);
   }
 
   /** Appends a whole array. */
@@ -110,6 +110,7 @@ public final class KeyBatch {
 
   /** Returns the hash of the key at this index. */
   public long hash(int index) {
+    hashLongKeys();
     return hashes[Objects.checkIndex(index, size)];
   }
 
@@ -136,10 +137,12 @@ public final class KeyBatch {
   /** Drops all keys. Using a batch does not. */
   public void clear() {
     size = 0;
+    hashed = 0;
     keyForms = 0;
   }
 
   int keyForms() {
+    hashLongKeys();
     return keyForms;
   }
 
@@ -151,22 +154,15 @@ public final class KeyBatch {
     return kept;
   }
 
-  int chunkEnd(int from) {
-    return Math.min(from + CHUNK, size);
+  Chunk chunk(int from) {
+    return chunk(from, Chunk.CAPACITY);
   }
 
-  long sumOfHashes(int from, int to) {
-    long sum = 0;
-    for (int i = from; i < to; i++) {
-      sum += hashes[i];
-    }
-    return sum;
-  }
-
-  /** Returns the one sieve of this batch, filled with a chunk. */
-  Sieve sieve(int from, int to) {
-    sieve.fill(hashes, from, to);
-    return sieve;
+  /** Returns the one chunk of this batch, filled with at most this many keys. */
+  Chunk chunk(int from, int maxSize) {
+    hashLongKeys();
+    chunk.load(hashes, from, Math.min(maxSize, size - from));
+    return chunk;
   }
 
   void requireResults(int length) {
@@ -177,13 +173,29 @@ public final class KeyBatch {
   }
 
   private void append(long hash, int form, @Nullable Object key, long offset, long length) {
+    hashLongKeys();
+    put(hash, key, offset, length);
+    hashed = size;
+    keyForms |= form;
+  }
+
+  private void hashLongKeys() {
+    if (hashed < size) {
+      for (int i = hashed; i < size; i++) {
+        hashes[i] = KeyHash.of(hashes[i]);
+      }
+      hashed = size;
+      keyForms |= LONG_KEYS;
+    }
+  }
+
+  private void put(long value, @Nullable Object key, long offset, long length) {
     if (isFull()) {
       throw new IllegalStateException("the batch is full at " + size + " keys; use and clear it");
     }
     if (kept != null) {
       kept.put(size, key, offset, length);
     }
-    hashes[size++] = hash;
-    keyForms |= form;
+    hashes[size++] = value;
   }
 }

@@ -4,7 +4,6 @@ import io.sketchbook.format.Header;
 import io.sketchbook.format.ScalableLayout;
 import io.sketchbook.format.StateWord;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 
 /**
  * The cells of a {@link ScalableBloomFilter}. A key that no older stage holds goes to the newest.
@@ -30,13 +29,9 @@ final class ScalableCells extends FilterCells {
   }
 
   @Override
-  void containsAll(KeyBatch batch, int from, int to, boolean[] results) {
+  void containsAll(Chunk chunk) {
     Stage[] all = stages.mapped();
-    if (all.length == 1) {
-      all[0].table().containsAll(batch.hashes, from, to, results, batch.candidates);
-    } else {
-      sift(batch, from, to, all, all.length).reportPresent(from, to, results);
-    }
+    findIn(all, all.length, chunk);
   }
 
   @Override
@@ -49,23 +44,24 @@ final class ScalableCells extends FilterCells {
   }
 
   @Override
-  int insertAll(KeyBatch batch, int from, int to, boolean[] results) {
+  void insertAll(Chunk chunk) {
     Stage[] all = stages.mapped();
     int newest = all.length - 1;
-    Sieve rest = sift(batch, from, to, all, newest);
-    int fresh = all[newest].addAll(rest.hashes, 0, rest.size, rest.verdicts);
-    boolean overtaken = hasGrownPast(newest);
-    Arrays.fill(results, from, to, false);
-    for (int i = 0; i < rest.size; i++) {
-      boolean won = rest.verdicts[i];
-      if (overtaken && won && !winAgain(newest, rest.hashes[i])) {
-        won = false;
-        fresh--;
-      }
-      results[rest.indexes[i]] = won;
+    if (newest == 0) {
+      all[0].addAll(chunk);
+    } else {
+      findIn(all, newest, chunk);
+      Chunk rest = chunk.select(false);
+      all[newest].addAll(rest);
+      chunk.setAll(false);
+      chunk.adopt(rest);
     }
-    noteNewKeys(stages.newest(), fresh, batch.sumOfHashes(from, to));
-    return fresh;
+    if (hasGrownPast(newest)) {
+      for (int i = 0; i < chunk.size; i++) {
+        chunk.verdicts[i] = chunk.verdicts[i] && winAgain(newest, chunk.hashes[i]);
+      }
+    }
+    noteNewKeys(stages.newest(), chunk.countTrue(), chunk.sumOfHashes());
   }
 
   @Override
@@ -143,11 +139,10 @@ final class ScalableCells extends FilterCells {
     return false;
   }
 
-  private static Sieve sift(KeyBatch batch, int from, int to, Stage[] all, int count) {
-    Sieve sieve = batch.sieve(from, to);
-    for (int i = count - 1; i >= 0; i--) {
-      sieve.dropPresent(all[i].table());
+  private static void findIn(Stage[] all, int count, Chunk chunk) {
+    all[count - 1].table().containsAll(chunk);
+    for (int i = count - 2; i >= 0; i--) {
+      chunk.orContainedIn(all[i].table());
     }
-    return sieve;
   }
 }

@@ -16,23 +16,32 @@ record Stage(BitTable table, @Nullable Claims claims) {
   }
 
   boolean add(long hash) {
-    table.prefetcher.allParts(hash);
-    return addPrefetched(hash);
-  }
-
-  /** Adds a range of keys, and returns how many of them this caller won. */
-  int addAll(long[] hashes, int from, int to, boolean[] won) {
-    table.prefetcher.allParts(hashes, from, to);
-    int count = 0;
-    for (int i = from; i < to; i++) {
-      boolean winner = addPrefetched(hashes[i]);
-      won[i] = winner;
-      count += winner ? 1 : 0;
-    }
-    return count;
-  }
-
-  private boolean addPrefetched(long hash) {
+    table.prefetch(hash);
     return claims == null ? table.add(hash) : claims.add(hash, table);
+  }
+
+  /** Adds the keys in order, and gives each its verdict. */
+  void addAll(Chunk chunk) {
+    table.lookAtAll(chunk);
+    if (claims == null) {
+      table.addAll(chunk);
+      return;
+    }
+    boolean[] verdicts = chunk.verdicts;
+    for (int i = 0; i < chunk.size; i++) {
+      boolean present = verdicts[i];
+      verdicts[i] = !present && claimAt(claims, chunk, i);
+    }
+  }
+
+  private boolean claimAt(Claims claims, Chunk chunk, int key) {
+    long hash = chunk.hashes[key];
+    long seen = claims.observe(hash);
+    if (table.containsAt(chunk, key) || !claims.claim(hash, seen)) {
+      return claims.add(hash, table);
+    }
+    table.setAt(chunk, key);
+    claims.finish(hash, seen);
+    return true;
   }
 }

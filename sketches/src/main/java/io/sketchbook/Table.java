@@ -29,11 +29,13 @@ abstract class Table {
   final int partitions;
 
   final LoadGauge gauge;
-  final Prefetcher prefetcher;
 
   private final long[] patterns;
   private final long salt;
   private final long linesPerPartition;
+
+  @SuppressWarnings("UnusedVariable") // Written so that the JIT keeps the reads of prefetch().
+  private long sink;
 
   Table(Words words, long start, Geometry geometry, long salt, FilterMath math) {
     this.words = words;
@@ -45,7 +47,6 @@ abstract class Table {
     patterns = Patterns.of(Long.SIZE / math.cellsPerWord(), geometry.probesPerWord());
     linesPerPartition = geometry.linesPerPartition();
 
-    prefetcher = new Prefetcher(words, start, linesPerPartition, LINE_BYTES, partitions, salt);
     gauge = new LoadGauge(this, geometry, math);
   }
 
@@ -59,8 +60,9 @@ abstract class Table {
     return Remix.of(hash, salt, partition);
   }
 
+  /** Returns the offset of the line from the start of the table. */
   final long line(long probe, int partition) {
-    return start + Remix.place(probe, partition, linesPerPartition) * LINE_BYTES;
+    return Remix.place(probe, partition, linesPerPartition) * LINE_BYTES;
   }
 
   static long firstWord(long line, long picks) {
@@ -87,22 +89,71 @@ abstract class Table {
     return missing(hash, 0) == 0 && (partitions == 1 || containsRest(hash));
   }
 
-  /** Answers for a range of keys. Most absent keys cost one line, however many a key has. */
-  final void containsAll(long[] hashes, int from, int to, boolean[] results, int[] candidates) {
-    prefetcher.firstPart(hashes, from, to);
-    for (int i = from; i < to; i++) {
-      results[i] = missing(hashes[i], 0) == 0;
+  /** Gives each key its verdict. Most absent keys cost one line, however many a key has. */
+  final void containsAll(Chunk chunk) {
+    chunk.setAll(true);
+    look(chunk, 0, chunk.lane(0));
+    for (int partition = 1; partition < partitions; partition++) {
+      Chunk candidates = chunk.select(true);
+      if (candidates.size == 0) {
+        return;
+      }
+      candidates.setAll(true);
+      look(candidates, partition, chunk.lane(0));
+      chunk.adopt(candidates);
     }
+  }
+
+  /** Does the same, and leaves every line of every key in a lane of the chunk, and in the cache. */
+  final void lookAtAll(Chunk chunk) {
+    chunk.setAll(true);
+    for (int partition = 0; partition < partitions; partition++) {
+      look(chunk, partition, chunk.lane(partition));
+    }
+  }
+
+  /** Asks again for a key that this table, or one of the same shape and salt, has looked at. */
+  final boolean containsAt(Chunk chunk, int key) {
+    for (int partition = 0; partition < partitions; partition++) {
+      Chunk.Lane lane = chunk.lane(partition);
+      if ((lane.firstMask[key] & ~occupied(words.getPlain(start + lane.first[key]))) != 0
+          || (lane.secondMask[key] & ~occupied(words.getPlain(start + lane.second[key]))) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void gather(Chunk.Lane lane, int size) {
+    for (int i = 0; i < size; i++) {
+      lane.firstSeen[i] = words.getPlain(start + lane.first[i]);
+      lane.secondSeen[i] = words.getPlain(start + lane.second[i]);
+    }
+  }
+
+  /** Brings near the lines of a lane, as this table has them. */
+  final void prefetch(Chunk.Lane lane, int size) {
+    long sum = 0;
+    for (int i = 0; i < size; i++) {
+      sum += words.getPlain(start + lane.first[i]);
+    }
+    keep(sum);
+  }
+
+  /** Reads a word of each of one key's lines, so that their cache misses overlap. */
+  final void prefetch(long hash) {
     if (partitions > 1) {
-      int count = 0;
-      for (int i = from; i < to; i++) {
-        candidates[count] = i;
-        count += results[i] ? 1 : 0;
+      long sum = 0;
+      for (int partition = 0; partition < partitions; partition++) {
+        sum += words.getPlain(start + line(probe(hash, partition), partition));
       }
-      prefetcher.laterParts(hashes, candidates, count);
-      for (int c = 0; c < count; c++) {
-        results[candidates[c]] = containsRest(hashes[candidates[c]]);
-      }
+      keep(sum);
+    }
+  }
+
+  private void keep(long sum) {
+    if (sum == salt) {
+      sink = sum;
     }
   }
 
@@ -117,6 +168,40 @@ abstract class Table {
     }
   }
 
+  /** Turns the verdict to false for each key that lacks a cell in this partition. */
+  private void look(Chunk chunk, int partition, Chunk.Lane lane) {
+    int size = chunk.size;
+    locate(chunk.hashes, size, partition, lane);
+    gather(lane, size);
+    for (int i = 0; i < size; i++) {
+      long missing =
+          (lane.firstMask[i] & ~occupied(lane.firstSeen[i]))
+              | (lane.secondMask[i] & ~occupied(lane.secondSeen[i]));
+      chunk.verdicts[i] &= missing == 0;
+    }
+  }
+
+  /** The first and third loops vectorize. The others cannot, and would keep those from it. */
+  private void locate(long[] hashes, int size, int partition, Chunk.Lane lane) {
+    long[] lines = lane.first;
+    long[] picks = lane.firstMask;
+    for (int i = 0; i < size; i++) {
+      lines[i] = probe(hashes[i], partition);
+      picks[i] = Remix.respread(lines[i]);
+    }
+    for (int i = 0; i < size; i++) {
+      lines[i] = line(lines[i], partition);
+    }
+    for (int i = 0; i < size; i++) {
+      lane.second[i] = secondWord(lines[i], picks[i]);
+      lane.first[i] = firstWord(lines[i], picks[i]);
+    }
+    for (int i = 0; i < size; i++) {
+      lane.secondMask[i] = secondMask(picks[i]);
+      lane.firstMask[i] = firstMask(picks[i]);
+    }
+  }
+
   private boolean containsRest(long hash) {
     for (int partition = 1; partition < partitions; partition++) {
       if (missing(hash, partition) != 0) {
@@ -128,7 +213,7 @@ abstract class Table {
 
   private long missing(long hash, int partition) {
     long probe = probe(hash, partition);
-    long line = line(probe, partition);
+    long line = start + line(probe, partition);
     long picks = Remix.respread(probe);
     return (firstMask(picks) & ~occupied(words.getPlain(firstWord(line, picks))))
         | (secondMask(picks) & ~occupied(words.getPlain(secondWord(line, picks))));

@@ -63,11 +63,13 @@ final class TopKCells extends FrequencyCells {
     for (int i = 0; keys.maxKeyBytes > maxKeyBytes && i < batch.size(); i++) {
       KeptKeys.requireLength(keys.length(i), maxKeyBytes);
     }
-    for (int from = 0; from < batch.size(); from += KeyBatch.CHUNK) {
-      int to = batch.chunkEnd(from);
-      rows.prefetch(batch.hashes, from, to);
-      for (int i = from; i < to; i++) {
-        add(batch.hashes[i], 1, keys.bytes(), keys.start(i), keys.length(i));
+    for (int from = 0; from < batch.size(); from += Chunk.CAPACITY) {
+      Chunk chunk = batch.chunk(from);
+      long[] estimates = rows.addAll(chunk);
+      for (int i = 0; i < chunk.size; i++) {
+        int key = from + i;
+        candidates.offer(
+            chunk.hashes[i], estimates[i], keys.bytes(), keys.start(key), keys.length(key));
       }
     }
   }

@@ -1,0 +1,107 @@
+package io.sketchbook;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A few keys of a batch, and the space in which a sketch works on them.
+ *
+ * <p>Java has no prefetch instruction, and a processor overlaps only the cache misses that lie
+ * within a few hundred instructions. So sketches do a chunk in passes: work out every address, read
+ * them all in a loop that does nothing else, and only then look at what was read. The first pass
+ * vectorizes as well, as long as all its arrays start at 0.
+ */
+final class Chunk {
+  /** Enough to hide the first and last miss of a pass, and few enough to stay in the cache. */
+  static final int CAPACITY = 128;
+
+  final long[] hashes = new long[CAPACITY];
+  final boolean[] verdicts = new boolean[CAPACITY];
+  int size;
+
+  private final int[] origins = new int[CAPACITY];
+  private Lane[] lanes = {};
+  private @Nullable Chunk selection;
+
+  void load(long[] source, int from, int count) {
+    System.arraycopy(source, from, hashes, 0, count);
+    size = count;
+  }
+
+  /** Returns the working space for one of each key's lines. */
+  Lane lane(int index) {
+    while (index >= lanes.length) {
+      lanes = Arrays.copyOf(lanes, lanes.length + 1);
+      lanes[lanes.length - 1] = new Lane();
+    }
+    return lanes[index];
+  }
+
+  void setAll(boolean verdict) {
+    Arrays.fill(verdicts, 0, size, verdict);
+  }
+
+  /** Returns the keys that have this verdict, as a chunk that is reused by the next call. */
+  Chunk select(boolean verdict) {
+    if (selection == null) {
+      selection = new Chunk();
+    }
+    Chunk chosen = selection;
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+      chosen.hashes[count] = hashes[i];
+      chosen.origins[count] = i;
+      count += verdicts[i] == verdict ? 1 : 0;
+    }
+    chosen.size = count;
+    return chosen;
+  }
+
+  /** Takes over the verdicts of the keys that were selected. */
+  void adopt(Chunk chosen) {
+    for (int i = 0; i < chosen.size; i++) {
+      verdicts[chosen.origins[i]] = chosen.verdicts[i];
+    }
+  }
+
+  /** Turns the verdict to true for each key that this table holds too. */
+  void orContainedIn(Table table) {
+    Chunk rest = select(false);
+    table.containsAll(rest);
+    adopt(rest);
+  }
+
+  int countTrue() {
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+      count += verdicts[i] ? 1 : 0;
+    }
+    return count;
+  }
+
+  /** Copies the verdicts out, and returns how many are true. */
+  int report(boolean[] results, int from) {
+    System.arraycopy(verdicts, 0, results, from, size);
+    return countTrue();
+  }
+
+  long sumOfHashes() {
+    long sum = 0;
+    for (int i = 0; i < size; i++) {
+      sum += hashes[i];
+    }
+    return sum;
+  }
+
+  /**
+   * For each key, two words: their offsets in a table, the key's cells there, and what was read.
+   */
+  static final class Lane {
+    final long[] first = new long[CAPACITY];
+    final long[] second = new long[CAPACITY];
+    final long[] firstMask = new long[CAPACITY];
+    final long[] secondMask = new long[CAPACITY];
+    final long[] firstSeen = new long[CAPACITY];
+    final long[] secondSeen = new long[CAPACITY];
+  }
+}

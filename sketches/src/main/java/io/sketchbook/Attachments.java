@@ -108,9 +108,10 @@ final class Attachments {
     }
   }
 
-  private Attachment replacementOf(SketchFile file) {
+  private Attachment replacementOf(SketchFile file) throws IOException {
     boolean replaced = StateWord.announcement(file.state()) == StateWord.REPLACING;
-    Attachment replacement = replaced ? retain(file.name) : null;
+    String name = replaced ? file.lastName() : null;
+    Attachment replacement = name == null ? null : retain(name);
     if (replacement != null) {
       if (replacement.cells.file.layout.kind() == file.layout.kind()) {
         return replacement;

@@ -52,8 +52,7 @@ final class Catalog {
           }
           filler.fill(draft);
           draft.sync();
-          return underNamesLock(
-              () -> condition.run() && install(draft.path(), directory.pathOf(name)));
+          return underNamesLock(() -> condition.run() && install(draft.path(), name));
         });
   }
 
@@ -68,7 +67,7 @@ final class Catalog {
           return underNamesLock(
               () -> {
                 requireSameKind(draft.path(), target);
-                return install(draft.path(), target);
+                return install(draft.path(), name);
               });
         });
   }
@@ -80,7 +79,7 @@ final class Catalog {
           if (!Files.exists(path)) {
             return false;
           }
-          announce(path, StateWord.DELETING);
+          announce(name, StateWord.DELETING);
           Files.delete(path);
           WordFile.sync(removeEmptyParents(path));
           return true;
@@ -100,9 +99,9 @@ final class Catalog {
       underNamesLock(
           () -> {
             requireSameKind(staged, target);
-            announce(staged, StateWord.MOVING);
-            install(staged, target);
-            announce(target, StateWord.SETTLED);
+            announce(stagedName, StateWord.MOVING);
+            install(staged, name);
+            announce(name, StateWord.SETTLED);
             WordFile.sync(removeEmptyParents(staged));
             return true;
           });
@@ -120,9 +119,10 @@ final class Catalog {
   }
 
   /** Under the lock on names: puts a synced file in the place of a sketch, if there is one. */
-  private static boolean install(Path file, Path target) throws IOException {
+  private boolean install(Path file, String name) throws IOException {
+    Path target = directory.pathOf(name);
     if (Files.exists(target)) {
-      announce(target, StateWord.REPLACING);
+      announce(name, StateWord.REPLACING);
     }
     StoreDirectory.createDurably(target.resolveSibling(".").normalize());
     Drafts.publish(file, target);
@@ -154,13 +154,16 @@ final class Catalog {
   }
 
   /** Leaves a damaged file alone: its handles fail anyway, and it must stay possible to delete. */
-  private static void announce(Path path, int announcement) throws IOException {
-    try (WordFile file = WordFile.open(path, true)) {
+  private void announce(String name, int announcement) throws IOException {
+    try (WordFile file = WordFile.open(directory.pathOf(name), true)) {
       if (file.length() >= Header.LENGTH) {
         file.mapBriefly(
             0,
             Header.LENGTH,
             header -> {
+              if (announcement == StateWord.REPLACING) {
+                header.setPlain(Header.LAST_NAME_OFFSET, Header.lastName(name));
+              }
               long state;
               do {
                 state = header.getVolatile(Header.STATE_OFFSET);

@@ -179,6 +179,18 @@ final class SketchFile {
     return moved ? directory.nameOf(identity) : null;
   }
 
+  /** Returns the name under which this file was replaced, to which it may have moved unnoticed. */
+  @Nullable String lastName() throws IOException {
+    long word = words.getVolatile(Header.LAST_NAME_OFFSET);
+    if (word == Header.lastName(name)) {
+      return name;
+    }
+    return directory.names().stream()
+        .filter(other -> word == Header.lastName(other))
+        .findAny()
+        .orElse(null);
+  }
+
   /** Says false once the sketch has been deleted or replaced. */
   boolean isInStore() {
     try {

@@ -18,7 +18,8 @@ import java.nio.ByteBuffer;
  * 128  state word
  * 136  writer mark
  * 144  rotation word, of an expiring filter
- * 152  zeros
+ * 152  last name, once a replacement has been announced
+ * 160  zeros
  * </pre>
  */
 public final class Header {
@@ -32,14 +33,23 @@ public final class Header {
   public static final int STATE_OFFSET = CHECKSUM_OFFSET + Long.BYTES;
   public static final int WRITER_MARK_OFFSET = STATE_OFFSET + Long.BYTES;
   public static final int ROTATION_OFFSET = WRITER_MARK_OFFSET + Long.BYTES;
-  private static final int SPARE_OFFSET = ROTATION_OFFSET + Long.BYTES;
+  public static final int LAST_NAME_OFFSET = ROTATION_OFFSET + Long.BYTES;
+  private static final int SPARE_OFFSET = LAST_NAME_OFFSET + Long.BYTES;
   public static final int LENGTH = 256;
 
   private static final long MAGIC =
       ByteBuffer.wrap("SKETCHBK".getBytes(US_ASCII)).order(LITTLE_ENDIAN).getLong();
   private static final long XXH3_64 = 1;
 
+  /** Set in two bytes, so that damage to one byte cannot turn a zero into a last name. */
+  private static final long LAST_NAME_BITS = 0x101;
+
   private Header() {}
+
+  /** Returns the word that tells a file's handles under which name it was replaced. */
+  public static long lastName(String name) {
+    return CheckedWord.of(KeyHash.of(name) | LAST_NAME_BITS);
+  }
 
   /** Returns room for a header, in its byte order. */
   public static ByteBuffer allocate() {
@@ -52,7 +62,7 @@ public final class Header {
     header.putLong(MAGIC).putInt(VERSION).putInt(layout.kind().code()).putLong(XXH3_64);
     layout.write(new Fields(header));
     header.putLong(CHECKSUM_OFFSET, checksum(header));
-    for (int offset = STATE_OFFSET; offset < SPARE_OFFSET; offset += Long.BYTES) {
+    for (int offset = STATE_OFFSET; offset < LAST_NAME_OFFSET; offset += Long.BYTES) {
       header.putLong(offset, CheckedWord.ZERO);
     }
     return header.clear();
@@ -80,6 +90,10 @@ public final class Header {
       CheckedWord.validate("rotation word", header.getLong(ROTATION_OFFSET));
       if (!layout.allowsRotation(header.getLong(ROTATION_OFFSET))) {
         throw new IllegalArgumentException("its rotation word does not fit its parameters");
+      }
+      long lastName = header.getLong(LAST_NAME_OFFSET);
+      if (lastName != 0 && lastName != CheckedWord.of(lastName | LAST_NAME_BITS)) {
+        throw new IllegalArgumentException("its last name fails its check");
       }
       requireZeros(header, SPARE_OFFSET, LENGTH);
       if (layout.grows() ? fileLength < layout.byteSize() : fileLength != layout.byteSize()) {

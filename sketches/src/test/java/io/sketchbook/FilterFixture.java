@@ -10,6 +10,11 @@ abstract class FilterFixture extends StoreFixture {
     this.specs = specs;
   }
 
+  /** Returns how much of an amount of work to do. Kinds that share a tested kernel do less. */
+  int scaled(int amount) {
+    return amount;
+  }
+
   final MembershipFilter filter(long capacity, double fpp) {
     return store.openOrCreate(NAME, specs.of(capacity, fpp));
   }

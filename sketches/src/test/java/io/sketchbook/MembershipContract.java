@@ -132,13 +132,13 @@ abstract class MembershipContract extends FilterFixture {
   @ParameterizedTest
   @ValueSource(doubles = {0.5, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6})
   void theMeasuredErrorIsAtMostTheRequestedOne(double fpp) {
-    int keys = 200_000;
+    int keys = scaled(200_000);
     MembershipFilter filter = filter(keys, fpp);
     assertThat(keys - Keys.add(filter, 0, keys))
         .as("keys denied their true")
         .isLessThanOrEqualTo(Keys.atMostByChance(keys * fpp));
     assertThat(Keys.found(filter, 0, keys)).isEqualTo(keys);
-    long queries = (long) Math.min(2000 / fpp, 2e7);
+    long queries = (long) Math.min(2000 / fpp, scaled(20_000_000));
     assertThat(Keys.falsePositives(filter, queries))
         .isLessThanOrEqualTo(Keys.atMostByChance(queries * fpp));
   }
@@ -147,6 +147,12 @@ abstract class MembershipContract extends FilterFixture {
   @ValueSource(ints = {0, 9, 20, 32, 45})
   void keysThatDifferInFewBitsErrNoMore(int shift) {
     assertKeepsItsRate(i -> KeyHash.of(i << shift));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {32, 45})
+  void hashesThatAreOnlyCountersErrNoMore(int shift) {
+    assertKeepsItsRate(i -> i << shift);
   }
 
   /** A program that shards by bits of the hash gives each filter hashes that agree in those. */
@@ -159,7 +165,7 @@ abstract class MembershipContract extends FilterFixture {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 10, 100})
   void tinyFiltersKeepTheirRate(int keys) {
-    int trials = 20;
+    int trials = scaled(20);
     int queries = 100_000;
     long errors = 0;
     for (int trial = 0; trial < trials; trial++) {
@@ -238,7 +244,7 @@ abstract class MembershipContract extends FilterFixture {
   @Test
   void aKillLosesNoAddThatReturnedAndStopsNobody() throws Exception {
     MembershipFilter filter = filter(2_000_000, 1e-6);
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < Math.max(1, scaled(3)); round++) {
       long first = round * 2L * Streamer.KEYS;
       try (ChildJvm writer =
           ChildJvm.start(ChildJvm.mapping(round), Streamer.class, directory, first)) {

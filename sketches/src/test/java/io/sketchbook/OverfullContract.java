@@ -23,6 +23,11 @@ abstract class OverfullContract extends FilterFixture {
     super(specs);
   }
 
+  /** Returns the rate at which a filter refuses keys that all come at once. */
+  double refusalRate(double fpp) {
+    return Math.min(10 * fpp, (1 + fpp) / 2);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "1, 0.01",
@@ -120,9 +125,8 @@ abstract class OverfullContract extends FilterFixture {
     throw new AssertionError(filter + " took three times its limit");
   }
 
-  private static void assertErrsAtTheLimit(MembershipFilter filter) {
-    double fpp = filter.spec().fpp();
-    double limit = Math.min(10 * fpp, (1 + fpp) / 2);
+  private void assertErrsAtTheLimit(MembershipFilter filter) {
+    double limit = refusalRate(filter.spec().fpp());
     long queries = (long) (10_000 / limit);
     double measured = (double) Keys.falsePositives(filter, queries) / queries;
     assertThat(measured).isCloseTo(limit, within(0.2 * Math.min(limit, 1 - limit)));

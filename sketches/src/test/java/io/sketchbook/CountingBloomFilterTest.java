@@ -1,0 +1,42 @@
+package io.sketchbook;
+
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+
+/** The contracts that a counting filter meets. */
+class CountingBloomFilterTest {
+
+  @Nested
+  class Lifecycle extends FilterLifecycleContract {
+    Lifecycle() {
+      super(CountingBloomSpec::of);
+    }
+  }
+
+  @Nested
+  class Membership extends MembershipContract {
+    Membership() {
+      super(CountingBloomSpec::of);
+    }
+
+    @Override
+    int scaled(int amount) {
+      return amount / 10;
+    }
+  }
+
+  @Nested
+  @Tag("stress")
+  class MembershipInFull extends MembershipContract {
+    MembershipInFull() {
+      super(CountingBloomSpec::of);
+    }
+  }
+
+  @Nested
+  class Overfull extends OverfullContract {
+    Overfull() {
+      super(CountingBloomSpec::of);
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package io.sketchbook;
+
+import java.time.Duration;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+
+/** The contracts that an expiring filter meets within one generation. */
+class ExpiringBloomFilterTest {
+  private static final FilterFactory SPECS =
+      (keys, fpp) -> ExpiringBloomSpec.of(keys, fpp, Duration.ofDays(3650));
+
+  @Nested
+  class Lifecycle extends FilterLifecycleContract {
+    Lifecycle() {
+      super(SPECS);
+    }
+  }
+
+  @Nested
+  class Membership extends MembershipContract {
+    Membership() {
+      super(SPECS);
+    }
+
+    @Override
+    int scaled(int amount) {
+      return amount / 10;
+    }
+  }
+
+  @Nested
+  @Tag("stress")
+  class MembershipInFull extends MembershipContract {
+    MembershipInFull() {
+      super(SPECS);
+    }
+  }
+
+  @Nested
+  class Winners extends OneWinnerAmongThreadsContract {
+    Winners() {
+      super(SPECS);
+    }
+
+    @Override
+    int scaled(int amount) {
+      return amount / 10;
+    }
+  }
+
+  @Nested
+  @Tag("stress")
+  class WinnersInFull extends OneWinnerContract {
+    WinnersInFull() {
+      super(SPECS);
+    }
+  }
+
+  @Nested
+  class Overfull extends OverfullContract {
+    Overfull() {
+      super(SPECS);
+    }
+
+    /** One burst fills one of three live generations. */
+    @Override
+    double refusalRate(double fpp) {
+      return 1 - Math.cbrt(1 - super.refusalRate(fpp));
+    }
+  }
+}

@@ -118,7 +118,9 @@ public final class SketchStore implements AutoCloseable {
 
   /** Opens a ring with the nodes that it has now, or creates it with these. */
   public HashRing hashRing(String name, List<String> nodes) {
-    return openOrCreate(name, HashRingSpec.of(nodes));
+    // Building a spec takes milliseconds, so a ring that is there is looked for first.
+    Optional<HashRing> ring = find(name, HashRing.class);
+    return ring.orElseGet(() -> openOrCreate(name, HashRingSpec.of(nodes)));
   }
 
   /**

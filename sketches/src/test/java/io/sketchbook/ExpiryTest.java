@@ -146,8 +146,8 @@ class ExpiryTest extends StoreFixture {
   @Test
   void aWriterThatDiesHoldingAClaimBlocksNobody() throws Exception {
     ExpiringBloomFilter filter = filter();
-    HaltedPuppet.at(new Step(".BitTable", "add", 1), directory, NAME, "clock " + millis, "add 0 1")
-        .close();
+    Step claimed = new Step(".BitTable", "setAt", 1);
+    HaltedPuppet.at(claimed, directory, NAME, "clock " + millis, "add 0 1").close();
     assertThat(filter.add(0)).as("the dead writer won it").isFalse();
     assertThat(Keys.add(filter, 1, 5000)).isEqualTo(4999);
   }

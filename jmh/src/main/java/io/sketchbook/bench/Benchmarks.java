@@ -1,20 +1,34 @@
 package io.sketchbook.bench;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
+import io.sketchbook.bench.command.CommandsSuite;
 import io.sketchbook.bench.count.CountsSuite;
 import io.sketchbook.bench.filter.BloomSuite;
 import io.sketchbook.bench.filter.FilterKindsSuite;
+import io.sketchbook.bench.harness.Chart;
 import io.sketchbook.bench.harness.Comparison;
+import io.sketchbook.bench.harness.Experiment;
 import io.sketchbook.bench.harness.Harness;
+import io.sketchbook.bench.harness.Lab;
 import io.sketchbook.bench.harness.Report;
+import io.sketchbook.bench.harness.Results;
 import io.sketchbook.bench.harness.Suite;
+import io.sketchbook.bench.harness.Targets;
 import io.sketchbook.bench.harness.Trial;
 import io.sketchbook.bench.harness.Workspace;
+import io.sketchbook.bench.survey.HiddenSuite;
+import io.sketchbook.bench.survey.SurveySuite;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.runner.RunnerException;
 import picocli.CommandLine;
@@ -35,7 +49,10 @@ public final class Benchmarks implements Callable<Integer> {
   enum SuiteName {
     BLOOM(new BloomSuite()),
     FILTERS(new FilterKindsSuite()),
-    COUNTS(new CountsSuite());
+    COUNTS(new CountsSuite()),
+    SURVEY(new SurveySuite()),
+    HIDDEN(new HiddenSuite()),
+    COMMANDS(new CommandsSuite());
 
     @SuppressWarnings("ImmutableEnumChecker") // Suites have no state.
     final Suite suite;
@@ -51,7 +68,8 @@ public final class Benchmarks implements Callable<Integer> {
   @Option(
       names = "--only",
       paramLabel = "REGEX",
-      description = "Runs the trials whose line in --list has a match. Repeat it to narrow.")
+      description =
+          "Runs the trials and experiments whose line in --list has a match. Repeat it to narrow.")
   private List<Pattern> filters = new ArrayList<>();
 
   @Option(names = "--list", description = "Prints the trials, and runs none.")
@@ -63,7 +81,7 @@ public final class Benchmarks implements Callable<Integer> {
   @Option(
       names = "--millis",
       paramLabel = "N",
-      description = "The length of an iteration. Default: ${DEFAULT-VALUE}.")
+      description = "The length of an iteration; ingest lasts 400. Default: ${DEFAULT-VALUE}.")
   private int millis = 150;
 
   @Option(
@@ -82,6 +100,8 @@ public final class Benchmarks implements Callable<Integer> {
   boolean help;
 
   public static void main(String[] args) {
+    // Some scratch files have gigabytes, and must not outlast an interrupted run.
+    Runtime.getRuntime().addShutdownHook(new Thread(Benchmarks::cleanUp));
     System.exit(commandLine().execute(args));
   }
 
@@ -90,36 +110,67 @@ public final class Benchmarks implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException, RunnerException {
+  public Integer call() throws IOException, RunnerException, InterruptedException {
     if (millis < 1 || forks < 1 || maxKeys < Suite.MIN_KEYS) {
       return refuse("--millis and --forks must be at least 1, and --max-keys " + Suite.MIN_KEYS);
     }
-    List<Comparison> comparisons =
-        suites.stream()
-            .distinct()
-            .flatMap(name -> name.suite.comparisons(maxKeys).stream())
-            .toList();
+    List<Comparison> comparisons = fromSuites(suite -> suite.comparisons(maxKeys));
     List<Trial> trials =
         comparisons.stream().flatMap(Comparison::trials).distinct().filter(this::isChosen).toList();
-    if (trials.isEmpty()) {
+    List<Experiment> experiments =
+        fromSuites(Suite::experiments).stream().filter(this::isChosen).toList();
+    String omissions = String.join("", fromSuites(suite -> List.of(suite.omissions())));
+    System.err.print(omissions);
+    if (trials.isEmpty() && experiments.isEmpty()) {
       return refuse("no trial matches " + filters + "; --list alone shows them all");
     }
     if (list) {
       trials.forEach(System.out::println);
+      experiments.forEach(System.out::println);
       return 0;
     }
     Path directory = Workspace.newRunDirectory();
     Harness harness = new Harness(millis, forks, jvmArgs);
-    String report =
-        harness.method() + new Report(harness.run(trials, directory)).markdown(comparisons);
-    Files.writeString(directory.resolve("report.md"), report);
-    System.out.print(report);
-    System.err.println("The report, JMH's results and its log are in " + directory);
+    Results results = harness.run(trials, directory);
+    Targets targets = new Targets();
+    publish(
+        harness.method() + omissions + new Report(results, targets).markdown(comparisons),
+        directory);
+    for (Chart chart : fromSuites(suite -> suite.charts(maxKeys))) {
+      Optional<String> svg = chart.svg(results);
+      if (svg.isPresent()) {
+        Files.writeString(directory.resolve(chart.name() + ".svg"), svg.get());
+      }
+    }
+    for (Experiment experiment : experiments) {
+      publish(experiment.run(new Lab(maxKeys, millis, targets)), directory);
+    }
+    publish(targets.summary(), directory);
+    System.err.println("The report, any chart, JMH's results and its log are in " + directory);
     return 0;
   }
 
-  private boolean isChosen(Trial trial) {
+  private <T> List<T> fromSuites(Function<Suite, List<T>> part) {
+    return suites.stream().distinct().flatMap(name -> part.apply(name.suite).stream()).toList();
+  }
+
+  /** Part by part, so that a failure later on loses nothing. */
+  private static void publish(String markdown, Path directory) throws IOException {
+    Files.writeString(directory.resolve("report.md"), markdown, CREATE, APPEND);
+    System.out.print(markdown);
+  }
+
+  private boolean isChosen(Object trial) {
     return filters.stream().allMatch(filter -> filter.matcher(trial.toString()).find());
+  }
+
+  private static void cleanUp() {
+    ProcessHandle.current().descendants().forEach(ProcessHandle::destroy);
+    try {
+      Workspace.clearScratch();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static int refuse(String reason) {

@@ -43,13 +43,28 @@ class BenchmarksTest {
   }
 
   @Test
+  void runsOneExperimentAloneAndDeletesItsFiles(@TempDir Path directory) throws Exception {
+    List<String> flags = new ArrayList<>(ChildJvm.CHRONICLE);
+    flags.add("-Dsketchbook.bench.directory=" + directory);
+    try (ChildJvm jvm =
+        ChildJvm.start(flags, Benchmarks.class, "--max-keys=1000000", "--only=billion")) {
+      assertThat(jvm.finish())
+          .filteredOn(line -> line.startsWith("| 1,000,000 |"))
+          .singleElement()
+          .asString()
+          .containsPattern("10,000 \\| 0 \\| (0\\.[6-9]|1\\.[0-3])\\d+%");
+    }
+    assertThat(directory.resolve("scratch")).doesNotExist();
+  }
+
+  @Test
   void refusesAFilterThatMatchesNothing() {
     assertThat(Benchmarks.commandLine().execute("--only", "no such trial")).isEqualTo(2);
   }
 
   /** JMH ignores a parameter that it does not know, and would time the default in its place. */
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = "COMMANDS", mode = EnumSource.Mode.EXCLUDE)
   void trialsSetExactlyTheParametersOfTheirBenchmarks(SuiteName name) {
     List<Trial> trials =
         name.suite.comparisons(Long.MAX_VALUE).stream().flatMap(Comparison::trials).toList();

@@ -37,6 +37,7 @@ public enum Contender {
         .with("contender", this)
         .with("size", size)
         .with("threads", threads)
+        .onlyIf(calls.input().isAvailable())
         .onlyIf(DataSketches.IS_AVAILABLE || !name().startsWith("DATASKETCHES"));
   }
 

@@ -9,18 +9,24 @@ import static io.sketchbook.bench.keys.Calls.BATCH;
 import static io.sketchbook.bench.keys.Calls.LONG;
 import static io.sketchbook.bench.keys.Calls.URL;
 
+import io.sketchbook.bench.harness.Chart;
 import io.sketchbook.bench.harness.Comparison;
 import io.sketchbook.bench.harness.Suite;
 import io.sketchbook.bench.keys.Calls;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The fixed Bloom filter, in the cache and far beyond it, on each mapping. */
 public final class BloomSuite implements Suite {
+  private static final long SMALL = 1_000_000;
+  private static final long LARGE = 100_000_000;
+
   @Override
   public List<Comparison> comparisons(long maxKeys) {
-    Lineup small = new Lineup(Math.min(1_000_000, maxKeys));
-    Lineup large = new Lineup(Math.min(100_000_000, maxKeys));
+    Lineup small = new Lineup(Math.min(SMALL, maxKeys));
+    Lineup large = new Lineup(Math.min(LARGE, maxKeys));
     Lineup shared = Lineup.forWriters(large.capacity());
     return List.of(
         longs(small),
@@ -37,6 +43,30 @@ public final class BloomSuite implements Suite {
             .within(large.floor(true), 1.1),
         writers(shared, false),
         writers(shared, true));
+  }
+
+  @Override
+  public List<Chart> charts(long maxKeys) {
+    return List.of(
+        new Chart(
+            "bloom",
+            "Nanoseconds to add a long key or find a present one, on one thread, at 1% false positives.",
+            List.of("add", "present"),
+            Stream.of(SMALL, LARGE)
+                .map(keys -> Math.min(keys, maxKeys))
+                .distinct()
+                .map(BloomSuite::panel)
+                .toList()));
+  }
+
+  private static Chart.Panel panel(long capacity) {
+    Lineup lineup = new Lineup(capacity);
+    return new Chart.Panel(
+        String.format(Locale.ROOT, "%,d keys", capacity),
+        Stream.of(BATCH, LONG).map(calls -> lineup.filter(BLOOM, calls).onEachMapping()).toList(),
+        Stream.of(FASTFILTER, DATASKETCHES, SPARK, GUAVA)
+            .map(peer -> lineup.filter(peer, LONG))
+            .toList());
   }
 
   private static Comparison longs(Lineup lineup) {

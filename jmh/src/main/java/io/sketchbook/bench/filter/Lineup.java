@@ -22,7 +22,8 @@ public record Lineup(long capacity, double fpp) {
   }
 
   public String title(String what) {
-    String rate = fpp == Filter.FPP ? "1%" : String.format(Locale.ROOT, "%.0e", fpp);
+    String rate =
+        fpp == Filter.FPP ? "1%" : String.format(Locale.ROOT, "%.0e", fpp).replace("e-0", "e-");
     return String.format(Locale.ROOT, "%s, %,d keys at %s", what, capacity, rate);
   }
 
@@ -33,7 +34,7 @@ public record Lineup(long capacity, double fpp) {
         .with("capacity", capacity)
         .with("fpp", fpp)
         .needing(new Images(contender, capacity, fpp, calls.input()))
-        .onlyIf(contender.isAvailable());
+        .onlyIf(contender.isAvailable() && calls.input().isAvailable());
   }
 
   public Entrant floor(boolean batched) {

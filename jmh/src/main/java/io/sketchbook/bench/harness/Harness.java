@@ -58,7 +58,7 @@ public record Harness(int millis, int forks, List<String> extraFlags) {
   /** Says how the figures come about. */
   public String method() {
     return String.format(
-        "Java %s, %s, %d cores. Times are nanoseconds a key: the median of %d iterations of %d ms,"
+        "Java %s, %s, %d cores. JMH's times are nanoseconds a key: the median of %d iterations of %d ms,"
             + " from %d JVM(s) a trial, each after %d of warm-up.\n",
         Runtime.version(),
         System.getProperty("os.arch"),
@@ -97,7 +97,7 @@ public record Harness(int millis, int forks, List<String> extraFlags) {
       OutputFormat format = OutputFormatFactory.createFormatInstance(log, VerboseMode.NORMAL);
       return new Runner(options(trial), format).runSingle();
     } finally {
-      Workspace.delete(Workspace.SCRATCH);
+      Workspace.clearScratch();
     }
   }
 

@@ -1,29 +1,24 @@
 package io.sketchbook.bench.harness;
 
 import io.sketchbook.bench.harness.Comparison.Peer;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Writes a table of times and a table of ratios for each comparison, from the trials that ran. */
 public final class Report {
   private final Results results;
-  private int targets;
-  private int met;
+  private final Targets targets;
 
-  public Report(Results results) {
+  public Report(Results results, Targets targets) {
     this.results = results;
+    this.targets = targets;
   }
 
   public String markdown(List<Comparison> comparisons) {
-    targets = 0;
-    met = 0;
     StringBuilder text = new StringBuilder();
     // Shrinking can make two comparisons the same.
     Set<String> titles = new HashSet<>();
@@ -33,10 +28,10 @@ public final class Report {
       }
       String tables = times(comparison).markdown() + ratios(comparison).markdown();
       if (!tables.isEmpty()) {
-        text.append("\n### ").append(comparison.title).append('\n').append(tables);
+        text.append(Table.heading(comparison.title)).append(tables);
       }
     }
-    return text + "\nTargets met: " + met + " of the " + targets + " measured.\n";
+    return text.toString();
   }
 
   private Table times(Comparison comparison) {
@@ -75,7 +70,7 @@ public final class Report {
           Double ours = results.nanos().get(subject.trial(operation, mapping));
           Double theirs = results.nanos().get(peer.entrant().trial(operation, mapping));
           if (ours != null && theirs != null) {
-            cells.put(operation, judge(theirs / ours, peer.targets().get(operation)));
+            cells.put(operation, targets.judge(theirs / ours, peer.targets().get(operation)));
           }
         }
         if (!cells.isEmpty()) {
@@ -84,21 +79,5 @@ public final class Report {
       }
     }
     return table;
-  }
-
-  private String judge(double ratio, @Nullable Double target) {
-    if (target == null) {
-      return cut(ratio).toPlainString();
-    }
-    boolean isMet = ratio >= target;
-    targets++;
-    met += isMet ? 1 : 0;
-    String aim = cut(target).stripTrailingZeros().toPlainString();
-    return cut(ratio) + " (" + aim + ") " + (isMet ? "met" : "**missed**");
-  }
-
-  /** Rounds down, so that 4.999 does not look like 5. */
-  private static BigDecimal cut(double ratio) {
-    return BigDecimal.valueOf(ratio).setScale(2, RoundingMode.DOWN);
   }
 }

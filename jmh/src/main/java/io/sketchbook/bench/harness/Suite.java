@@ -9,4 +9,18 @@ public interface Suite {
 
   /** Returns the comparisons, with their sketches shrunk to about {@code maxKeys} if larger. */
   List<Comparison> comparisons(long maxKeys);
+
+  default List<Experiment> experiments() {
+    return List.of();
+  }
+
+  /** Returns Markdown that says what had to be left out. */
+  default String omissions() {
+    return "";
+  }
+
+  /** Returns charts of trials that the comparisons have. */
+  default List<Chart> charts(long maxKeys) {
+    return List.of();
+  }
 }

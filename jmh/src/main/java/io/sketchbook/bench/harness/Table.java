@@ -3,14 +3,16 @@ package io.sketchbook.bench.harness;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** A Markdown table, which has the columns that any of its rows has. */
-final class Table {
+public final class Table {
   private record Row(String label, Map<String, String> cells) {}
 
   private final String corner;
@@ -20,6 +22,32 @@ final class Table {
   Table(String corner, List<String> firstColumns) {
     this.corner = corner;
     columns = new LinkedHashSet<>(firstColumns);
+  }
+
+  public Table(String corner, String... columns) {
+    this(corner, List.of(columns));
+  }
+
+  /** Writes a figure with three digits, or all of its whole part. */
+  public static String number(double value) {
+    return String.format(Locale.ROOT, value >= 99.95 ? "%,.0f" : "%.3g", value);
+  }
+
+  /** Adds a row with a cell for each column. */
+  public void add(String label, String... cells) {
+    Map<String, String> named = new HashMap<>();
+    for (String column : columns) {
+      named.put(column, cells[named.size()]);
+    }
+    add(label, named);
+  }
+
+  public String section(String title) {
+    return heading(title) + markdown();
+  }
+
+  static String heading(String title) {
+    return "\n### " + title + "\n";
   }
 
   void add(String label, Map<String, String> cells) {

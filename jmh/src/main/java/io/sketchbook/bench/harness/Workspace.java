@@ -13,7 +13,7 @@ import java.time.format.DateTimeFormatter;
 public final class Workspace {
   static final String PROPERTY = "sketchbook.bench.directory";
   static final Path ROOT = Path.of(System.getProperty(PROPERTY, "target/benchmark"));
-  static final Path SCRATCH = ROOT.resolve("scratch");
+  private static final Path SCRATCH = ROOT.resolve("scratch");
 
   private static final DateTimeFormatter RUN_NAME =
       DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss.SSS").withZone(ZoneOffset.UTC);
@@ -32,6 +32,10 @@ public final class Workspace {
 
   public static Path newRunDirectory() throws IOException {
     return Files.createDirectories(ROOT.resolve("runs").resolve(RUN_NAME.format(Instant.now())));
+  }
+
+  public static synchronized void clearScratch() throws IOException {
+    delete(SCRATCH);
   }
 
   public static void delete(Path directory) throws IOException {

@@ -1,7 +1,7 @@
 /**
  * Runs declared comparisons through JMH and reports them. A new suite is a JMH class that reports
  * nanoseconds a key, and a {@link io.sketchbook.bench.harness.Suite} that says whom to compare with
- * whom.
+ * whom. What does not fit JMH is an {@link io.sketchbook.bench.harness.Experiment}.
  */
 @NullMarked
 package io.sketchbook.bench.harness;

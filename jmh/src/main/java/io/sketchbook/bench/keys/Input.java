@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Endless series of texts. All but {@link #REPEATS} and {@link #ZIPF} have no text twice. */
 public enum Input {
@@ -43,14 +45,27 @@ public enum Input {
     this.title = title;
   }
 
-  /** Says whether this machine has the input, and if not, tells the user what it lacks. */
+  /** Says whether this machine has what the input is read from. */
   public boolean isAvailable() {
-    Path source = this == WORDS ? DICTIONARY : TREE.toPath();
-    if ((this == WORDS || this == PATHS) && !Files.isReadable(source)) {
-      System.err.println("benchmark: skipping " + title + ", since it cannot read " + source);
-      return false;
-    }
-    return true;
+    return switch (this) {
+      case WORDS -> Files.isReadable(DICTIONARY);
+      case PATHS -> TREE.canRead();
+      default -> true;
+    };
+  }
+
+  /** Returns a paragraph for each input that this machine lacks. */
+  public static String missing() {
+    return Stream.of(values())
+        .filter(input -> !input.isAvailable())
+        .map(
+            input ->
+                "\nTrials with "
+                    + input.title
+                    + " were skipped, since "
+                    + (input == WORDS ? DICTIONARY : TREE)
+                    + " cannot be read.\n")
+        .collect(Collectors.joining());
   }
 
   public String text(long index) {

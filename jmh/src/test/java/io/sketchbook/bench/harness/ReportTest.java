@@ -27,11 +27,13 @@ class ReportTest {
             slow.trial("add", ""), 50.0,
             slow.trial("query", ""), 49.99,
             quick.trial("query", ""), 9.0);
+    Targets targets = new Targets();
     Report report =
-        new Report(new Results(nanos, Map.of(), Map.of(fixture, Map.of("bits", "9.6"))));
+        new Report(new Results(nanos, Map.of(), Map.of(fixture, Map.of("bits", "9.6"))), targets);
 
     assertThat(
-            report.markdown(List.of(comparison, new Comparison("Unrun", operations, entrant("x")))))
+            report.markdown(List.of(comparison, new Comparison("Unrun", operations, entrant("x"))))
+                + targets.summary())
         .isEqualTo(
             """
 
@@ -50,6 +52,19 @@ class ReportTest {
 
             Targets met: 2 of the 3 measured.
             """);
+  }
+
+  @Test
+  void chartsWhatRanToOneScale() {
+    Chart.Panel panel = new Chart.Panel("a < b", List.of(ours), List.of(slow, quick));
+    Chart chart = new Chart("name", "caption", List.of("add"), List.of(panel));
+    Map<Trial, Double> nanos = Map.of(ours.trial("add", ""), 10.0, slow.trial("add", ""), 50.0);
+
+    assertThat(chart.svg(new Results(nanos, Map.of(), Map.of())).orElseThrow())
+        .containsSubsequence(
+            "a &lt; b", "ours", "width=\"39\"", "10.0", "slow", "width=\"195\"", "50.0")
+        .doesNotContain("quick");
+    assertThat(chart.svg(new Results(Map.of(), Map.of(), Map.of()))).isEmpty();
   }
 
   private static Entrant entrant(String name) {

@@ -24,6 +24,18 @@ import picocli.CommandLine.Parameters;
     },
     footer = {"  sketchbook watch", "  sketchbook watch seen --interval 10s --count 6 --json"})
 final class WatchCommand extends Subcommand {
+  /** The columns that give way on a narrow terminal, in that order. */
+  private static final List<String> EXPENDABLE =
+      List.of(
+          "nodeCount",
+          "maxOvercount",
+          "standardError",
+          "fpp",
+          "size",
+          "kind",
+          "fill",
+          "presentFpp");
+
   @Parameters(paramLabel = "NAME", description = "The sketches. Default: all.")
   private List<String> names = new ArrayList<>();
 
@@ -86,18 +98,31 @@ final class WatchCommand extends Subcommand {
   }
 
   private void show(Survey survey) throws IOException {
-    String table = format.renderAll(survey.rows, Survey.COLUMNS);
     Optional<Terminal> terminal =
         format.isJson() ? Optional.empty() : console().terminal(Terminal.Stream.OUT);
     if (terminal.isPresent()) {
       List<String> lines =
           new ArrayList<>(survey.problems.stream().map(Display::printable).toList());
-      lines.addAll(table.isEmpty() ? List.of("no sketches yet") : table.lines().toList());
+      lines.addAll(
+          survey.rows.isEmpty() ? List.of("no sketches yet") : fit(survey.rows, terminal.get()));
       console().print(screen(lines, terminal.get()));
     } else {
+      String table = format.renderAll(survey.rows, Survey.COLUMNS);
       console().print(format.isJson() ? table : table + "\n");
       survey.problems.forEach(console()::tell);
     }
+  }
+
+  private List<String> fit(List<Facts> rows, Terminal terminal) throws IOException {
+    List<String> columns = new ArrayList<>(Survey.COLUMNS);
+    List<String> lines = format.renderAll(rows, columns).lines().toList();
+    for (String column : EXPENDABLE) {
+      if (lines.stream().anyMatch(line -> line.length() > terminal.columns())) {
+        columns.remove(column);
+        lines = format.renderAll(rows, columns).lines().toList();
+      }
+    }
+    return lines;
   }
 
   /** Draws over the last report, which does not flicker, and leaves a row for the cursor. */

@@ -79,6 +79,12 @@ class CountingTest extends CliTestBase {
   }
 
   @Test
+  void weightedLinesThatEndInCrAloneAreNotTakenForOneKey() {
+    run("create count-min s --width 100").succeeds();
+    run("add s --weighted", "2\ta\r3\tb\r").failsWith("line 1", "LF or CRLF");
+  }
+
+  @Test
   void topReadsSeveralAsOneAndMergeAddsThem() {
     run("create top-k -k 3 m/1 m/2").succeeds();
     run("add m/1 --weighted", "8\ta\n6\tb\n1\tc\n").succeeds();

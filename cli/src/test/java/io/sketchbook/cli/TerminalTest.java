@@ -52,12 +52,13 @@ class TerminalTest extends CliTestBase {
   }
 
   @Test
-  void watchRedrawsATerminalWithinItsRows() {
+  void watchRedrawsATerminalWithinItsSize() {
     run("create hll a b c d e f").succeeds();
     assertThat(run("watch --count 1").succeeds()).isEqualTo(run("list").succeeds() + "\n");
     terminals = Set.of(Terminal.Stream.OUT);
     assertThat(run("watch --count 1").succeeds())
-        .contains(Terminal.HOME, "and 3 more")
+        .contains(Terminal.HOME, "and 3 more", "ESTIMATED KEYS")
+        .doesNotContain("STANDARD ERROR")
         .hasLineCount(6);
   }
 

@@ -28,6 +28,12 @@ final class WeightedFormat extends RecordFormat {
           "--weighted needs a count in digits, a tab and a key, not '%s'"
               .formatted(excerpt(new String(line, start, end - start, UTF_8))));
     }
+    for (int at = tab; at < end; at++) {
+      if (line[at] == '\r') {
+        // Else a file with CR endings would count as one key, with the first line's weight.
+        throw new BadRecordException("a CR stands inside the line; end lines with LF or CRLF");
+      }
+    }
     chunks.weighNext(decimal.parse(line, start, tab - start, "a count must be below 2^63"));
     chunks.append(line, tab + 1, end - tab - 1, line, start, end - start);
   }

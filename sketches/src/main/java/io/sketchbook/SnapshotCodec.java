@@ -26,7 +26,7 @@ final class SnapshotCodec {
   SnapshotCodec(InputStream in, Object source) throws IOException {
     this.in = in;
     this.source = source;
-    length = SnapshotHeader.decode(in.readNBytes(SnapshotHeader.LENGTH), source);
+    length = SnapshotHeader.decode(readUpTo(in, SnapshotHeader.LENGTH), source);
   }
 
   static void write(Image image, OutputStream out) throws IOException {
@@ -57,7 +57,7 @@ final class SnapshotCodec {
       checksum.putBytes(chunk, 0, size);
       sink.accept(offset, ByteBuffer.wrap(chunk, 0, size));
     }
-    if (!Arrays.equals(in.readNBytes(Long.BYTES), trailer(checksum))) {
+    if (!Arrays.equals(readUpTo(in, Long.BYTES), trailer(checksum))) {
       throw SnapshotHeader.damaged(source, "it does not match its checksum");
     }
     if (in.read() >= 0) {
@@ -66,6 +66,12 @@ final class SnapshotCodec {
     Layout layout = Header.decode(header, length, source);
     boolean lostAdds = StateWord.has(header.getLong(Header.STATE_OFFSET), StateWord.LOST_ADDS);
     return new Verification(layout.kind().label(), length, lostAdds);
+  }
+
+  /** A file stream's {@code readNBytes(int)} seeks on Java 17, which fails on a pipe. */
+  private static byte[] readUpTo(InputStream in, int length) throws IOException {
+    byte[] bytes = new byte[length];
+    return Arrays.copyOf(bytes, in.readNBytes(bytes, 0, length));
   }
 
   private static byte[] trailer(HashStream64 checksum) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sketchbook.cli.input.Chunk;
 import io.sketchbook.testkit.ChildJvm;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +19,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.Timeout.ThreadMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only real processes show: pipes, signals, locks and locales. */
 @Timeout(value = 45, threadMode = ThreadMode.SEPARATE_THREAD)
@@ -95,6 +98,18 @@ class ProcessTest extends CliTestBase {
     }
     pipe.close();
     endsQuietly(child);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-", "/dev/stdin"})
+  void aSnapshotIsRestoredFromAPipe(String file) throws Exception {
+    run("dedupe s --capacity 1k", "a\n").succeeds();
+    ChildJvm child = start("restore", "copy", file);
+    try (OutputStream pipe = child.process().getOutputStream()) {
+      run("snapshot s", InputStream.nullInputStream(), pipe).succeeds();
+    }
+    endsQuietly(child);
+    assertThat(run("check copy", "a\nb\n").succeeds()).isEqualTo("a\n");
   }
 
   @Test

@@ -47,6 +47,11 @@ abstract class Cells {
   /** Throws if the cells hold what no update could have written. Most kinds have no such values. */
   void verify() {}
 
+  /** Readies the cells of an image, which nobody else can see yet, to take a sketch's place. */
+  void restore() {
+    verify();
+  }
+
   long byteSize() {
     return file.layout.byteSize();
   }

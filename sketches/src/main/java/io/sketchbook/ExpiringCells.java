@@ -92,6 +92,12 @@ final class ExpiringCells extends FilterCells {
     return !target().contains(hash);
   }
 
+  /** Else writers that raced for the first rotation would prolong a generation long expired. */
+  @Override
+  void restore() {
+    generations.wipe();
+  }
+
   @Override
   FilterLoad load() {
     long word = generations.word();

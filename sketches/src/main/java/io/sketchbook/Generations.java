@@ -93,8 +93,11 @@ final class Generations {
     }
   }
 
-  /** While the spare is dirty the ring cannot turn, so the spare stays the same table. */
-  private boolean wipe() {
+  /**
+   * Needs the lock, or a file of our own. While the spare is dirty the ring cannot turn, so the
+   * spare stays the same table.
+   */
+  boolean wipe() {
     long word = word();
     if (RotationWord.isSpareDirty(word)) {
       table(word, tables.length - 1).clear();

@@ -59,7 +59,7 @@ final class Upkeep {
             draft -> {
               draft.requireSpace(snapshot.length);
               snapshot.readImage(draft::write);
-              attachments.withDraft(name, draft, Cells::verify);
+              attachments.withDraft(name, draft, Cells::restore);
             });
     attachments.dropIfStale(name);
   }

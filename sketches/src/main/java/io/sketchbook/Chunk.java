@@ -19,7 +19,13 @@ final class Chunk {
   final boolean[] verdicts = new boolean[CAPACITY];
   int size;
 
-  private final int[] origins = new int[CAPACITY];
+  /** In a chunk that was chosen from another, the index that each key has there. */
+  final int[] origins = new int[CAPACITY];
+
+  /** In a chunk of combined keys, how often each came. */
+  final int[] repeats = new int[CAPACITY];
+
+  private final byte[] recent = new byte[4 * CAPACITY];
   private Lane[] lanes = {};
   private @Nullable Chunk selection;
 
@@ -43,10 +49,7 @@ final class Chunk {
 
   /** Returns the keys that have this verdict, as a chunk that is reused by the next call. */
   Chunk select(boolean verdict) {
-    if (selection == null) {
-      selection = new Chunk();
-    }
-    Chunk chosen = selection;
+    Chunk chosen = selection();
     int count = 0;
     for (int i = 0; i < size; i++) {
       chosen.hashes[count] = hashes[i];
@@ -55,6 +58,27 @@ final class Chunk {
     }
     chosen.size = count;
     return chosen;
+  }
+
+  /** Does the same with repeated keys combined: nearly all, since two keys may share a place. */
+  Chunk combine() {
+    Chunk combined = selection();
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+      int place = (int) hashes[i] & (recent.length - 1);
+      int earlier = recent[place];
+      // The key is appended on trial, so that no branch depends on whether it is a repeat.
+      combined.hashes[count] = hashes[i];
+      combined.origins[count] = i;
+      combined.repeats[count] = 0;
+      int index = Math.min(earlier, count);
+      index = combined.hashes[index] == hashes[i] ? index : count;
+      combined.repeats[index]++;
+      recent[place] = (byte) index;
+      count = Math.max(count, index + 1);
+    }
+    combined.size = count;
+    return combined;
   }
 
   /** Takes over the verdicts of the keys that were selected. */
@@ -83,6 +107,13 @@ final class Chunk {
   int report(boolean[] results, int from) {
     System.arraycopy(verdicts, 0, results, from, size);
     return countTrue();
+  }
+
+  private Chunk selection() {
+    if (selection == null) {
+      selection = new Chunk();
+    }
+    return selection;
   }
 
   long sumOfHashes() {

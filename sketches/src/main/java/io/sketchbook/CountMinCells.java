@@ -20,7 +20,7 @@ final class CountMinCells extends FrequencyCells {
   @Override
   void addAll(KeyBatch batch) {
     for (int from = 0; from < batch.size(); from += Chunk.CAPACITY) {
-      rows.addAll(batch.chunk(from));
+      rows.addAll(batch.chunk(from).combine());
     }
   }
 

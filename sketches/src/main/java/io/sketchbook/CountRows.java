@@ -39,7 +39,7 @@ final class CountRows {
   long estimate(long hash) {
     long least = Long.MAX_VALUE;
     for (int row = 0; row < depth; row++) {
-      least = Math.min(least, valueOf(words.getPlain(counter(hash, row))));
+      least = lesser(least, words.getPlain(counter(hash, row)));
     }
     return least;
   }
@@ -51,7 +51,7 @@ final class CountRows {
     }
     long least = Long.MAX_VALUE;
     for (int row = 0; row < depth; row++) {
-      least = Math.min(least, bump(counter(hash, row), count));
+      least = lesser(least, bump(counter(hash, row), count));
     }
     // Two adds of a key that overtake each other between rows each miss the other's count. A top-K
     // ranks by what is returned, so where that is more than 1, the last to finish must see both.
@@ -62,29 +62,31 @@ final class CountRows {
   long[] estimateAll(Chunk chunk) {
     long[] estimates = noEstimates(chunk);
     for (int row = 0; row < depth; row++) {
-      long[] counts = gather(chunk, row).firstSeen;
-      for (int i = 0; i < chunk.size; i++) {
-        estimates[i] = Math.min(estimates[i], valueOf(counts[i]));
-      }
+      lower(estimates, gather(chunk, row).firstSeen, chunk.size);
     }
     return estimates;
   }
 
-  /** Counts each key once, a row at a time where order does not matter, and returns the same. */
-  long[] addAll(Chunk chunk) {
+  /** Counts combined keys, a row at a time where order does not matter, and returns the same. */
+  long[] addAll(Chunk combined) {
+    int size = combined.size;
+    int[] counts = combined.repeats;
     if (conservative) {
-      long[] estimates = estimateAll(chunk);
-      for (int i = 0; i < chunk.size; i++) {
-        estimates[i] = addConservatively(chunk.hashes[i], 1);
+      long[] estimates = estimateAll(combined);
+      for (int i = 0; i < size; i++) {
+        estimates[i] = addConservatively(combined.hashes[i], counts[i]);
       }
       return estimates;
     }
-    long[] estimates = noEstimates(chunk);
+    long[] estimates = noEstimates(combined);
     for (int row = 0; row < depth; row++) {
-      long[] counters = gather(chunk, row).first;
-      for (int i = 0; i < chunk.size; i++) {
-        estimates[i] = Math.min(estimates[i], bump(counters[i], 1));
+      Chunk.Lane lane = gather(combined, row);
+      long[] counters = lane.first;
+      long[] values = lane.firstSeen;
+      for (int i = 0; i < size; i++) {
+        values[i] = bump(counters[i], counts[i]);
       }
+      lower(estimates, values, size);
     }
     return estimates;
   }
@@ -154,6 +156,18 @@ final class CountRows {
       }
     }
     return lowest;
+  }
+
+  private static void lower(long[] estimates, long[] counters, int size) {
+    for (int i = 0; i < size; i++) {
+      estimates[i] = lesser(estimates[i], counters[i]);
+    }
+  }
+
+  /** Without a branch, which would be mispredicted half the time. A negative counter never wins. */
+  private static long lesser(long estimate, long counter) {
+    long difference = counter - estimate;
+    return estimate + (difference & ((difference & ~counter) >> 63));
   }
 
   private static long[] noEstimates(Chunk chunk) {

@@ -64,10 +64,10 @@ final class TopKCells extends FrequencyCells {
       KeptKeys.requireLength(keys.length(i), maxKeyBytes);
     }
     for (int from = 0; from < batch.size(); from += Chunk.CAPACITY) {
-      Chunk chunk = batch.chunk(from);
+      Chunk chunk = batch.chunk(from).combine();
       long[] estimates = rows.addAll(chunk);
       for (int i = 0; i < chunk.size; i++) {
-        int key = from + i;
+        int key = from + chunk.origins[i];
         candidates.offer(
             chunk.hashes[i], estimates[i], keys.bytes(), keys.start(key), keys.length(key));
       }

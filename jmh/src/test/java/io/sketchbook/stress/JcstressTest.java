@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.SortedSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openjdk.jcstress.JCStress;
@@ -15,6 +16,7 @@ import org.openjdk.jcstress.Options;
 import org.openjdk.jcstress.infra.collectors.DiskReadCollector;
 import org.openjdk.jcstress.infra.collectors.InProcessCollector;
 import org.openjdk.jcstress.infra.collectors.TestResult;
+import org.openjdk.jcstress.vm.VMSupport;
 
 /** Runs the jcstress tests, for as long as the Maven property {@code jcstress.options} says. */
 class JcstressTest {
@@ -30,7 +32,7 @@ class JcstressTest {
     Options options = new Options(arguments.toArray(String[]::new));
     assertThat(options.parse()).as("jcstress accepts %s", arguments).isTrue();
 
-    JCStress jcstress = new JCStress(options);
+    JCStress jcstress = new WithoutBiasedLocking(options);
     assertThat(jcstress.getTests()).as("the jcstress tests to run").isNotEmpty();
     // Throws on a forbidden outcome or an error, but is content when it runs nothing.
     jcstress.run();
@@ -39,6 +41,23 @@ class JcstressTest {
         .filteredOn(result -> result.getTotalCount() > 0)
         .extracting(TestResult::getName)
         .containsAll(jcstress.getTests());
+  }
+
+  /**
+   * On Java 17 jcstress runs each test again with biased locking, which lock-free code cannot
+   * notice. It has no option against that, but asks for the tests after it has listed the JVMs.
+   */
+  private static final class WithoutBiasedLocking extends JCStress {
+    WithoutBiasedLocking(Options options) {
+      super(options);
+    }
+
+    @Override
+    public SortedSet<String> getTests() {
+      VMSupport.getAvailableVMConfigs()
+          .removeIf(jvm -> jvm.args().contains("-XX:+UseBiasedLocking"));
+      return super.getTests();
+    }
   }
 
   private static Collection<TestResult> results(String file) throws Exception {

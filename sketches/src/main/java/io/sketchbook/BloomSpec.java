@@ -78,6 +78,11 @@ public final class BloomSpec extends FilterSpec<BloomFilter> {
   }
 
   @Override
+  public boolean isMergeable() {
+    return true;
+  }
+
+  @Override
   BloomLayout layout() {
     return layout;
   }

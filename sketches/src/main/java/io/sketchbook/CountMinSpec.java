@@ -52,6 +52,11 @@ public final class CountMinSpec extends FrequencySpec<CountMin> {
   }
 
   @Override
+  public boolean isMergeable() {
+    return !isConservative();
+  }
+
+  @Override
   CountMinLayout layout() {
     return layout;
   }

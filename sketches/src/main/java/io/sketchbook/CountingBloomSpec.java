@@ -40,6 +40,11 @@ public final class CountingBloomSpec extends FilterSpec<CountingBloomFilter> {
   }
 
   @Override
+  public boolean isMergeable() {
+    return true;
+  }
+
+  @Override
   CountingLayout layout() {
     return layout;
   }

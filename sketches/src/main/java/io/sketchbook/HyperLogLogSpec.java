@@ -41,6 +41,11 @@ public final class HyperLogLogSpec extends SketchSpec<HyperLogLog> {
   }
 
   @Override
+  public boolean isMergeable() {
+    return true;
+  }
+
+  @Override
   HyperLogLogLayout layout() {
     return layout;
   }

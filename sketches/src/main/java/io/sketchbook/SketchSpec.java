@@ -46,6 +46,16 @@ public abstract class SketchSpec<S extends Sketch> implements Serializable {
     return Collections.unmodifiableMap(parameters);
   }
 
+  /** Says whether sketches of this spec can be merged into one another. */
+  public boolean isMergeable() {
+    return false;
+  }
+
+  /** Returns an empty batch that a sketch of this spec takes. */
+  public KeyBatch newBatch(int capacity) {
+    return new KeyBatch(capacity);
+  }
+
   @Override
   public final boolean equals(@Nullable Object other) {
     return other instanceof SketchSpec<?> spec

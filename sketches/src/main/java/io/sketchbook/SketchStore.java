@@ -200,7 +200,13 @@ public final class SketchStore implements AutoCloseable {
    * If nobody has such a target open for writing, a kill leaves it as it was or wholly merged.
    */
   public void merge(String target, List<String> sources) {
-    change("merge into", target, new StoreMerge(directory, attachments, target, sources)::run);
+    merge(target, this, sources);
+  }
+
+  /** Does the same with sources from another store, which may be read-only. */
+  public void merge(String target, SketchStore from, List<String> sources) {
+    StoreMerge merge = new StoreMerge(directory, attachments, target, from.attachments, sources);
+    change("merge into", target, merge::run);
   }
 
   /** Returns the names of all sketches, sorted. */
@@ -297,6 +303,14 @@ public final class SketchStore implements AutoCloseable {
   }
 
   /**
+   * Copies a sketch of any store, while writers go on, and installs the copy as {@link #replace}
+   * would a staged sketch. It holds every add that returned before this call.
+   */
+  public void copy(String name, Sketch source) {
+    change("copy to", name, () -> upkeep.copy(name, source));
+  }
+
+  /**
    * Checks a sketch's structure, and that every block can be read. Only a snapshot has a checksum
    * of the cells, which in a live file change too fast for one.
    *
@@ -332,6 +346,11 @@ public final class SketchStore implements AutoCloseable {
   public void sync() {
     attachments.requireOpen();
     attachments.syncAll();
+  }
+
+  /** Says whether the store refuses every change. */
+  public boolean isReadOnly() {
+    return !directory.isWritable();
   }
 
   /** Returns the real path of the store's directory. */

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * Merges sketches of a store into one of them.
+ * Merges sketches of any store into one of this store.
  *
  * <p>A merge of counts that is killed cannot be run again, so it goes into a copy that then takes
  * the target's place. That would drop the adds of other writers, so if there are any, the merge is
@@ -17,16 +17,22 @@ final class StoreMerge {
   private final Attachments attachments;
   private final Catalog catalog;
   private final String target;
+  private final Attachments origin;
   private final List<String> sources;
 
   StoreMerge(
-      StoreDirectory directory, Attachments attachments, String target, List<String> sources) {
+      StoreDirectory directory,
+      Attachments attachments,
+      String target,
+      Attachments origin,
+      List<String> sources) {
     if (sources.isEmpty()) {
       throw new IllegalArgumentException("a merge into '" + target + "' needs a source");
     }
     this.directory = directory;
     this.attachments = attachments;
     this.target = target;
+    this.origin = origin;
     this.sources = sources;
     catalog = new Catalog(directory);
   }
@@ -41,9 +47,9 @@ final class StoreMerge {
   }
 
   private boolean create() throws IOException {
-    SketchSpec<?> spec = attachments.peek(sources.get(0), cells -> cells.spec);
+    SketchSpec<?> spec = origin.peek(sources.get(0), cells -> cells.spec);
     for (String source : sources) {
-      spec = spec.mergedWith(attachments.peek(source, cells -> cells.spec));
+      spec = spec.mergedWith(origin.peek(source, cells -> cells.spec));
     }
     SketchSpec<?> created = spec;
     return catalog.put(
@@ -57,7 +63,7 @@ final class StoreMerge {
 
   private boolean mergeInto(Cells present) throws IOException {
     for (String source : sources) {
-      attachments.peek(source, present::planMerge);
+      origin.peek(source, present::planMerge);
     }
     long identity = present.file.identity;
     LockFile.Lock alone =
@@ -88,7 +94,7 @@ final class StoreMerge {
     }
     try (Sketch sketch = attachment.cells.spec.newHandle(attachments, attachment)) {
       for (String source : sources) {
-        attachments.peek(source, sketch::mergeFrom);
+        origin.peek(source, sketch::mergeFrom);
       }
     }
     return true;
@@ -100,7 +106,7 @@ final class StoreMerge {
         draft,
         cells -> {
           for (String source : sources) {
-            attachments.peek(source, cells::merge);
+            origin.peek(source, cells::merge);
           }
         });
   }

@@ -29,7 +29,7 @@ public final class TopK extends FrequencySketch {
   /** Returns a batch that also keeps the bytes of its keys. It serves other sketches as well. */
   @Override
   public KeyBatch newBatch(int capacity) {
-    return new KeyBatch(capacity, narrow(current()).maxKeyBytes);
+    return spec().newBatch(capacity);
   }
 
   /** Returns at most k keys, the largest count first, and among equal counts in byte order. */

@@ -47,6 +47,16 @@ public final class TopKSpec extends FrequencySpec<TopK> {
   }
 
   @Override
+  public KeyBatch newBatch(int capacity) {
+    return new KeyBatch(capacity, maxKeyLength());
+  }
+
+  @Override
+  public boolean isMergeable() {
+    return true;
+  }
+
+  @Override
   TopKLayout layout() {
     return layout;
   }

@@ -64,6 +64,19 @@ final class Upkeep {
     attachments.dropIfStale(name);
   }
 
+  void copy(String name, Sketch source) throws IOException {
+    try (Image image = imageOf(source)) {
+      new Catalog(directory)
+          .overwrite(
+              name,
+              draft -> {
+                draft.requireSpace(image.length());
+                image.writeTo(draft::write);
+              });
+    }
+    attachments.dropIfStale(name);
+  }
+
   Verification verify(String name) throws IOException {
     return attachments.peek(
         name,
@@ -82,6 +95,16 @@ final class Upkeep {
           return new Verification(
               cells.spec.kind(), cells.byteSize(), WriterLease.mayHaveLostAdds(cells.file));
         });
+  }
+
+  private static Image imageOf(Sketch sketch) throws IOException {
+    Image image = Image.begin(sketch.current());
+    while (image == null) {
+      // Throws if the file was removed unannounced, which would have us try for ever.
+      sketch.sync();
+      image = Image.begin(sketch.current());
+    }
+    return image;
   }
 
   private Image imageOf(String name) throws IOException {

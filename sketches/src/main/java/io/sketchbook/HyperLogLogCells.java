@@ -35,7 +35,8 @@ final class HyperLogLogCells extends SetCells {
   @Override
   boolean add(long keyHash) {
     long hash = seeded(keyHash);
-    return mayRaise(hash) && raise(index(hash), 1L << rank(hash));
+    return mayRaise(hash)
+        && raise(wordOf(index(hash)), (rank(hash) * 4L) << (index(hash) * Byte.SIZE));
   }
 
   /** Sorts out the few keys that may matter first, since a loop with a CAS in it is slower. */
@@ -84,13 +85,10 @@ final class HyperLogLogCells extends SetCells {
       check.same("precision", precision, other.precision);
     }
     return () -> {
-      byte[] theirs = other.copy().downsize(precision).getState();
-      for (int i = 0; i < theirs.length; i++) {
-
-        long ranks = ranksOf(theirs[i] & 0xFF);
-        if (ranks != 0) {
-          raise(i, ranks);
-        }
+      ByteBuffer theirs = ByteBuffer.wrap(other.copy().downsize(precision).getState());
+      theirs.order(LITTLE_ENDIAN);
+      for (long offset = Header.LENGTH; theirs.hasRemaining(); offset += Long.BYTES) {
+        raise(offset, theirs.getLong());
       }
     };
   }
@@ -118,32 +116,38 @@ final class HyperLogLogCells extends SetCells {
     return Header.LENGTH + (index & -Long.BYTES);
   }
 
-  /** Adds ranks to a register, and says whether that changed it. */
-  private boolean raise(long index, long ranks) {
-    long offset = wordOf(index);
-    int shift = (int) index * Byte.SIZE;
+  /** Adds the ranks of eight registers to a word's, and says whether that changed it. */
+  private boolean raise(long offset, long registers) {
     while (true) {
       long word = words.getVolatile(offset);
-      int register = (int) (word >>> shift & 0xFF);
-      long change = (long) (register ^ registerOf(ranksOf(register) | ranks)) << shift;
-      if (change == 0 || words.compareAndSet(offset, word, word ^ change)) {
-        return change != 0;
+      long raised = word;
+      for (long rest = registers; rest != 0; ) {
+        int shift = Long.numberOfTrailingZeros(rest) & -Byte.SIZE;
+        long register = word >>> shift & 0xFF;
+        raised ^= (register ^ union(register, rest >>> shift & 0xFF)) << shift;
+        rest &= ~(0xFFL << shift);
+      }
+      if (raised == word || words.compareAndSet(offset, word, raised)) {
+        return raised != word;
       }
     }
   }
 
-  /** Ranks start at the precision less one. */
+  /** Keeps the higher register, with what the lower one knows of the two ranks below that. */
+  private static long union(long a, long b) {
+    long high = Math.max(a, b);
+    long low = Math.min(a, b);
+    long lowRanks = low == 0 ? 0 : 0b100 | (low & 0b11);
+    return high | (lowRanks >>> ((high >>> 2) - (low >>> 2)) & 0b11);
+  }
+
+  /** Ranks start at the precision less one, so the lowest registers can have seen none below. */
   private boolean isPossible(int register) {
-    return register == 0
-        || (register >= 8 && Long.numberOfTrailingZeros(ranksOf(register)) >= precision - 1);
-  }
-
-  private static long ranksOf(int register) {
-    return register < 8 ? 0 : (0b100L | (register & 0b11)) << (register / 4 - 2);
-  }
-
-  private static int registerOf(long ranks) {
-    int highest = Long.SIZE - 1 - Long.numberOfLeadingZeros(ranks);
-    return highest * 4 + (int) (ranks >>> (highest - 2) & 0b11);
+    int aboveLowest = register - 4 * (precision - 1);
+    return aboveLowest >= 8
+        || register == 0
+        || aboveLowest == 0
+        || aboveLowest == 4
+        || aboveLowest == 6;
   }
 }

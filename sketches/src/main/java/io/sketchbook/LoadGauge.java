@@ -79,15 +79,39 @@ final class LoadGauge {
   }
 
   private long usedCells(List<Table> others, long fromLine, long toLine) {
-    int count = others.size();
     long used = 0;
-    for (long offset = fromLine * LINE_BYTES; offset < toLine * LINE_BYTES; offset += Long.BYTES) {
-      long word = table.words.getPlain(table.start + offset);
-      for (int i = 0; i < count; i++) {
-        word |= others.get(i).words.getPlain(others.get(i).start + offset);
-      }
-      used += Long.bitCount(table.occupied(word));
+    for (long line = fromLine; line < toLine; line += LAST_SAMPLE_LINES) {
+      int words = (int) Math.min(LAST_SAMPLE_LINES, toLine - line) * (LINE_BYTES / Long.BYTES);
+      used +=
+          others.isEmpty()
+              ? usedAlone(line * LINE_BYTES, words)
+              : usedInUnion(others, line * LINE_BYTES, words);
     }
     return used;
+  }
+
+  /** An {@code int} loop over one table, which the JIT frees of bounds checks and can vectorize. */
+  private long usedAlone(long offset, int words) {
+    long used = 0;
+    for (int i = 0; i < words; i++) {
+      used += Long.bitCount(table.occupied(word(table, offset, i)));
+    }
+    return used;
+  }
+
+  private long usedInUnion(List<Table> others, long offset, int words) {
+    long used = 0;
+    for (int i = 0; i < words; i++) {
+      long union = word(table, offset, i);
+      for (int other = 0; other < others.size(); other++) {
+        union |= word(others.get(other), offset, i);
+      }
+      used += Long.bitCount(table.occupied(union));
+    }
+    return used;
+  }
+
+  private static long word(Table table, long offset, int index) {
+    return table.words.getPlain(table.start + offset + (long) index * Long.BYTES);
   }
 }

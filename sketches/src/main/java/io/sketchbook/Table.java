@@ -158,12 +158,17 @@ abstract class Table {
   }
 
   final void merge(Table other) {
-    for (long offset = 0; offset < geometry.byteSize(); offset += Long.BYTES) {
-      long theirs = other.words.getPlain(other.start + offset);
-      long ours = words.getPlain(start + offset);
-      while (merged(ours, theirs) != ours
-          && !words.compareAndSet(start + offset, ours, merged(ours, theirs))) {
-        ours = words.getVolatile(start + offset);
+    Words source = other.words;
+    long shift = other.start - start;
+    for (long offset = start, end = start + geometry.byteSize();
+        offset < end;
+        offset += Long.BYTES) {
+      long theirs = source.getPlain(offset + shift);
+      long ours = words.getPlain(offset);
+      long both = merged(ours, theirs);
+      while (both != ours && !words.compareAndSet(offset, ours, both)) {
+        ours = words.getVolatile(offset);
+        both = merged(ours, theirs);
       }
     }
   }

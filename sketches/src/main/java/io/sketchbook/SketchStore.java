@@ -39,6 +39,7 @@ public final class SketchStore implements AutoCloseable {
   private final Attachments attachments;
   private final Upkeep upkeep;
   private final @Nullable BackgroundSync backgroundSync;
+  private final SpecCache specs = new SpecCache();
   private final AtomicBoolean open = new AtomicBoolean(true);
 
   private SketchStore(Builder options) throws IOException {
@@ -72,23 +73,43 @@ public final class SketchStore implements AutoCloseable {
 
   /** Opens or creates the filter of {@link BloomSpec#of}. */
   public BloomFilter bloom(String name, long expectedKeys, double fpp) {
-    return openOrCreate(name, BloomSpec.of(expectedKeys, fpp));
+    return openOrCreate(
+        name, specs.get(BloomSpec.class, () -> BloomSpec.of(expectedKeys, fpp), expectedKeys, fpp));
   }
 
   /** Opens or creates the filter of {@link ScalableBloomSpec#of}. */
   public ScalableBloomFilter scalableBloom(String name, long initialKeys, double fpp) {
-    return openOrCreate(name, ScalableBloomSpec.of(initialKeys, fpp));
+    return openOrCreate(
+        name,
+        specs.get(
+            ScalableBloomSpec.class,
+            () -> ScalableBloomSpec.of(initialKeys, fpp),
+            initialKeys,
+            fpp));
   }
 
   /** Opens or creates the filter of {@link CountingBloomSpec#of}. */
   public CountingBloomFilter countingBloom(String name, long expectedKeys, double fpp) {
-    return openOrCreate(name, CountingBloomSpec.of(expectedKeys, fpp));
+    return openOrCreate(
+        name,
+        specs.get(
+            CountingBloomSpec.class,
+            () -> CountingBloomSpec.of(expectedKeys, fpp),
+            expectedKeys,
+            fpp));
   }
 
   /** Opens or creates the filter of {@link ExpiringBloomSpec#of}. */
   public ExpiringBloomFilter expiringBloom(
       String name, long keysPerWindow, double fpp, Duration window) {
-    return openOrCreate(name, ExpiringBloomSpec.of(keysPerWindow, fpp, window));
+    return openOrCreate(
+        name,
+        specs.get(
+            ExpiringBloomSpec.class,
+            () -> ExpiringBloomSpec.of(keysPerWindow, fpp, window),
+            keysPerWindow,
+            fpp,
+            window));
   }
 
   /** Opens or creates a distinct counter of 16 KiB, with a standard error of 0.59%. */

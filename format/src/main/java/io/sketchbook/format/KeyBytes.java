@@ -17,6 +17,8 @@ import org.agrona.DirectBuffer;
 public final class KeyBytes implements ByteAccess<Object> {
   public static final KeyBytes ANY = new KeyBytes();
 
+  private static final int PAGE_BYTES = 4096;
+
   private KeyBytes() {}
 
   @Override
@@ -47,8 +49,11 @@ public final class KeyBytes implements ByteAccess<Object> {
       int value = buffer.getInt((int) index);
       return buffer.order() == LITTLE_ENDIAN ? value : Integer.reverseBytes(value);
     }
-    return key instanceof DirectBuffer buffer
-        ? buffer.getInt((int) index)
+    if (key instanceof DirectBuffer buffer) {
+      return buffer.getInt((int) index);
+    }
+    return crossesPage(index, Integer.BYTES)
+        ? ByteAccess.super.getInt(key, index)
         : ((BytesStore<?, ?>) key).readInt(index);
   }
 
@@ -58,8 +63,16 @@ public final class KeyBytes implements ByteAccess<Object> {
       long value = buffer.getLong((int) index);
       return buffer.order() == LITTLE_ENDIAN ? value : Long.reverseBytes(value);
     }
-    return key instanceof DirectBuffer buffer
-        ? buffer.getLong((int) index)
+    if (key instanceof DirectBuffer buffer) {
+      return buffer.getLong((int) index);
+    }
+    return crossesPage(index, Long.BYTES)
+        ? ByteAccess.super.getLong(key, index)
         : ((BytesStore<?, ?>) key).readLong(index);
+  }
+
+  /** Chronicle maps a file in chunks of whole pages, and cannot read a word that lies in two. */
+  private static boolean crossesPage(long index, int length) {
+    return (index & (PAGE_BYTES - 1)) > PAGE_BYTES - length;
   }
 }

@@ -1,16 +1,15 @@
 package io.sketchbook;
 
-import io.sketchbook.format.KeyHash;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.sketchbook.format.Require;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.agrona.DirectBuffer;
-import org.agrona.collections.LongHashSet;
 import org.agrona.concurrent.Agent;
 import org.agrona.concurrent.MessageHandler;
-import org.agrona.concurrent.UnsafeBuffer;
 import org.agrona.concurrent.ringbuffer.RingBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +25,11 @@ import org.jspecify.annotations.Nullable;
  * key, or by a top-K if its key is too long.
  */
 public final class IngestAgent implements Agent {
-  /** Finds the key in a message. */
+  /** Finds the key in a message. It may be asked again, and must then give the same answer. */
   @FunctionalInterface
   public interface KeyLocator {
     /** Wraps {@code key} around the bytes that are the message's key. */
-    void locate(int type, DirectBuffer buffer, int index, int length, DirectBuffer key);
+    void locate(int type, DirectBuffer message, DirectBuffer key);
   }
 
   /** When a first-seen message is handed on. */
@@ -41,34 +40,29 @@ public final class IngestAgent implements Agent {
     AT_MOST_ONCE
   }
 
-  private record Dedupe(MembershipFilter filter, Delivery delivery, MessageHandler handler) {}
+  private record FirstSeen(MembershipFilter filter, Delivery delivery, MessageHandler handler) {}
+
+  private static final int MAX_BATCH_SIZE = 1 << 16;
+  private static final long RETRY_PAUSE_NANOS = MILLISECONDS.toNanos(100);
+  private static final long GAP_PAUSE_NANOS = MILLISECONDS.toNanos(1);
 
   private final RingWindow window;
-  private final KeyLocator locator;
-  private final KeyForm form;
-  private final KeyBatch batch;
-  private final DirectBuffer key = new UnsafeBuffer(0, 0);
-  private final boolean[] verdicts;
-  private final LongHashSet handedOn;
-  private final Runnable[] steps;
+  private final IngestBatch batch;
 
-  // Where in the batch's work we are, so that it can go on after an exception.
-  private int step;
-  private int message;
+  // A runner does not idle after an exception, so a lasting one would flood its error handler.
+  private long progressAtFailure;
+  private boolean stuck;
+  private long retryAt;
 
   private IngestAgent(Builder options) {
-    window = new RingWindow(options.ring, options.batchSize, options.unblockAfterNanos);
-    locator = options.locator;
-    form = options.form;
-    batch = new KeyBatch(options.batchSize);
-    verdicts = new boolean[options.batchSize];
-    handedOn = new LongHashSet(2 * options.batchSize);
-    List<Runnable> plan = new ArrayList<>();
-    if (options.dedupe != null) {
-      plan.addAll(stepsOf(options.dedupe));
+    long patience = MILLISECONDS.toNanos(options.unblockAfterMillis);
+    window = new RingWindow(options.ring, options.batchSize, patience);
+    batch = new IngestBatch(window, options.batchSize, options.locator, options.form);
+    FirstSeen firstSeen = options.firstSeen;
+    if (firstSeen != null) {
+      batch.planFirstSeen(firstSeen.filter(), firstSeen.delivery(), firstSeen.handler());
     }
-    options.sketches.forEach(sketch -> plan.add(stepOf(sketch)));
-    steps = plan.toArray(Runnable[]::new);
+    options.sketches.forEach(batch::plan);
   }
 
   /** Starts to build an agent that consumes this ring. */
@@ -76,34 +70,36 @@ public final class IngestAgent implements Agent {
     return new Builder(ring);
   }
 
-  /** Does one batch, and returns the number of its messages. */
+  /**
+   * Does one batch, and returns the number of its messages. A step that has failed twice in a row
+   * is tried ten times a second, and in between this returns 0.
+   */
   @Override
   public int doWork() {
-    if (batch.isEmpty()) {
-      fill();
-    }
-    int count = batch.size();
-    for (; count > 0 && step < steps.length; step++) {
-      steps[step].run();
-      message = 0;
-    }
-    window.consume(count);
-    batch.clear();
-    step = 0;
-    return count;
+    return stuck && System.nanoTime() - retryAt < 0 ? 0 : attempt();
   }
 
-  /** Goes on after an exception if that got it further, and throws the first at the end. */
+  /**
+   * Drains what the ring holds now, and waits for messages that are being written. It gives up at a
+   * step that fails twice in a row. At the end it throws the first exception, if there was any,
+   * with the others suppressed.
+   */
   @Override
   public void onClose() {
     RuntimeException failure = null;
-    long end = window.producerPosition();
-    for (long before = -1; window.consumerPosition() < end && progress() != before; ) {
-      before = progress();
+    long end = window.tail();
+    stuck = false;
+    while (window.head() < end && !stuck) {
       try {
-        doWork();
+        if (attempt() == 0) {
+          LockSupport.parkNanos(GAP_PAUSE_NANOS);
+        }
       } catch (RuntimeException e) {
-        failure = failure == null ? e : failure;
+        if (failure == null) {
+          failure = e;
+        } else if (!failure.equals(e)) {
+          failure.addSuppressed(e);
+        }
       }
     }
     if (failure != null) {
@@ -116,95 +112,28 @@ public final class IngestAgent implements Agent {
     return "sketchbook-ingest";
   }
 
-  private void fill() {
-    int count = window.peek();
-    for (int i = 0; i < count; i++) {
-      try {
-        batch.addHash(KeyHash.of(keyOf(i)), form);
-      } catch (RuntimeException e) {
-        // A later message without a key waits until it is the first of a batch.
-        if (i > 0) {
-          return;
-        }
-        window.consume(1);
-        throw e;
-      }
+  private int attempt() {
+    stuck = false;
+    try {
+      return batch.process();
+    } catch (Exception e) {
+      long progress = batch.progress();
+      stuck = progress == progressAtFailure;
+      progressAtFailure = progress;
+      retryAt = System.nanoTime() + RETRY_PAUSE_NANOS;
+      throw e;
     }
-  }
-
-  private DirectBuffer keyOf(int i) {
-    locator.locate(window.type(i), window.buffer(), window.index(i), window.length(i), key);
-    return key;
-  }
-
-  private List<Runnable> stepsOf(Dedupe dedupe) {
-    MembershipFilter filter = dedupe.filter();
-    MessageHandler handler = dedupe.handler();
-    return switch (dedupe.delivery()) {
-      case AT_LEAST_ONCE ->
-          List.of(() -> findNew(filter), () -> handOn(handler, true), () -> filter.addAll(batch));
-      case AT_MOST_ONCE ->
-          List.of(() -> filter.addAll(batch, verdicts), () -> handOn(handler, false));
-    };
-  }
-
-  private Runnable stepOf(Sketch sketch) {
-    if (sketch instanceof TopK topK) {
-      return () -> countEach(topK);
-    }
-    return sketch instanceof FrequencySketch counts
-        ? () -> counts.addAll(batch)
-        : () -> ((SetSketch) sketch).addAll(batch);
-  }
-
-  private void findNew(MembershipFilter filter) {
-    filter.mightContainAll(batch, verdicts);
-    handedOn.clear();
-    for (int i = 0; i < batch.size(); i++) {
-      verdicts[i] = !verdicts[i] && handedOn.add(batch.hash(i));
-    }
-  }
-
-  private void handOn(MessageHandler handler, boolean againOnFailure) {
-    while (message < batch.size()) {
-      int i = message;
-      message = againOnFailure ? i : i + 1;
-      if (verdicts[i]) {
-        handler.onMessage(window.type(i), window.buffer(), window.index(i), window.length(i));
-      }
-      message = i + 1;
-    }
-  }
-
-  /** A top-K reads its keys in place, on the few occasions when it needs them. */
-  private void countEach(TopK topK) {
-    while (message < batch.size()) {
-      DirectBuffer bytes = keyOf(message);
-      try {
-        topK.count(batch.hash(message), 1, form.flag, bytes, 0, bytes.capacity());
-      } catch (IllegalArgumentException tooLong) {
-        message++;
-        throw tooLong;
-      }
-      message++;
-    }
-  }
-
-  /** Returns a number that changes whenever the agent gets further. */
-  private long progress() {
-    return KeyHash.of(window.consumerPosition()) + ((long) step << 32) + message;
   }
 
   /** What an agent does with each message. */
   public static final class Builder {
     private final RingBuffer ring;
     private final List<Sketch> sketches = new ArrayList<>();
-    private @Nullable Dedupe dedupe;
-    private KeyLocator locator =
-        (type, buffer, index, length, key) -> key.wrap(buffer, index, length);
+    private @Nullable FirstSeen firstSeen;
+    private KeyLocator locator = (type, message, key) -> key.wrap(message);
     private KeyForm form = KeyForm.BYTES;
     private int batchSize = 1024;
-    private long unblockAfterNanos = TimeUnit.SECONDS.toNanos(30);
+    private long unblockAfterMillis = 30_000;
 
     private Builder(RingBuffer ring) {
       this.ring = ring;
@@ -229,13 +158,15 @@ public final class IngestAgent implements Agent {
 
     /** Does the same, with a choice of what a crash costs. An agent has one such filter. */
     public Builder firstSeen(MembershipFilter filter, Delivery delivery, MessageHandler handler) {
-      if (dedupe != null) {
-        throw new IllegalStateException("first-seen messages already come from " + dedupe.filter());
+      if (firstSeen != null) {
+        throw new IllegalStateException(
+            "first-seen messages already come from " + firstSeen.filter());
       }
       if (delivery == Delivery.AT_MOST_ONCE && filter instanceof CountingBloomFilter) {
-        throw new IllegalArgumentException(filter + " may have several winners for one key");
+        throw new IllegalArgumentException(
+            filter + " may have several winners for one key; use another kind of filter");
       }
-      dedupe = new Dedupe(filter, delivery, handler);
+      firstSeen = new FirstSeen(filter, delivery, handler);
       return this;
     }
 
@@ -253,27 +184,25 @@ public final class IngestAgent implements Agent {
 
     /** Sets the most messages in a batch; 1,024 by default. The agent never waits to fill one. */
     public Builder batchSize(int messages) {
-      batchSize = (int) Require.inRange("batchSize", messages, 1, KeyBatch.MAX_CAPACITY);
+      batchSize = (int) Require.inRange("batchSize", messages, 1, MAX_BATCH_SIZE);
       return this;
     }
 
     /**
      * Sets how long a half-written message may hold up the ring before its producer is taken for
-     * dead; 30 seconds by default. It must be longer than any pause of a living producer.
+     * dead; 30 seconds by default. It must be longer than any pause of a living producer, which
+     * would otherwise write into space that others have been given.
      */
     public Builder unblockAfter(Duration timeout) {
-      unblockAfterNanos =
-          Require.inRange(
-              "the timeout in nanoseconds",
-              TimeUnit.NANOSECONDS.convert(timeout),
-              1,
-              Long.MAX_VALUE);
+      long millis = MILLISECONDS.convert(timeout);
+      unblockAfterMillis =
+          Require.inRange("the timeout in milliseconds", millis, 1, Long.MAX_VALUE);
       return this;
     }
 
     /** Returns the agent, for an {@link org.agrona.concurrent.AgentRunner} to run. */
     public IngestAgent build() {
-      if (dedupe == null && sketches.isEmpty()) {
+      if (firstSeen == null && sketches.isEmpty()) {
         throw new IllegalStateException("the agent has no sketch, so it would discard messages");
       }
       return new IngestAgent(this);

@@ -5,60 +5,73 @@ import static org.agrona.concurrent.ringbuffer.RecordDescriptor.HEADER_LENGTH;
 import static org.agrona.concurrent.ringbuffer.RecordDescriptor.encodedMsgOffset;
 import static org.agrona.concurrent.ringbuffer.RecordDescriptor.lengthOffset;
 import static org.agrona.concurrent.ringbuffer.RecordDescriptor.typeOffset;
+import static org.agrona.concurrent.ringbuffer.RingBufferDescriptor.HEAD_POSITION_OFFSET;
 
+import java.lang.invoke.VarHandle;
+import java.time.Duration;
 import org.agrona.BitUtil;
 import org.agrona.concurrent.AtomicBuffer;
-import org.agrona.concurrent.ControlledMessageHandler;
-import org.agrona.concurrent.ControlledMessageHandler.Action;
 import org.agrona.concurrent.ringbuffer.RingBuffer;
 
 /**
- * The next messages of an Agrona ring buffer, looked at in place before they are consumed. The
- * ring's own read consumes each message as it hands it over, so a crash would lose a batch.
+ * The next messages of an Agrona ring buffer, looked at in place before they are freed.
+ *
+ * <p>The ring's own read does not survive a kill. It frees each message as it hands it over, and it
+ * zeroes records before it moves the head, so a consumer that dies between the two leaves wreckage
+ * of unknown length. This class first notes where the head is going, in the unused word after it,
+ * and whoever finds that note ahead of the head finishes the job.
  */
 final class RingWindow {
+  static final int NEXT_HEAD_OFFSET = HEAD_POSITION_OFFSET + Long.BYTES;
+
+  /** So that a pause of the whole machine or container cannot use up a producer's time. */
+  private static final int MIN_LOOKS_AT_A_GAP = 4;
+
   private final RingBuffer ring;
   private final AtomicBuffer buffer;
+  private final int capacity;
   private final int[] records;
-  private final long unblockAfterNanos;
-  private int toConsume;
-  private final ControlledMessageHandler consumer =
-      (type, buffer, index, length) -> toConsume-- > 0 ? Action.CONTINUE : Action.ABORT;
+  private final long patienceNanos;
 
-  private long blockedAt = -1;
-  private long blockedSince;
+  // The unfinished record at the head, and the tail at the time when it was first seen.
+  private long gap = -1;
+  private long tailBehindGap;
+  private long lastLook;
+  private long waitedNanos;
 
-  RingWindow(RingBuffer ring, int maxMessages, long unblockAfterNanos) {
+  RingWindow(RingBuffer ring, int maxMessages, long patienceNanos) {
     this.ring = ring;
-    this.unblockAfterNanos = unblockAfterNanos;
+    this.patienceNanos = patienceNanos;
     buffer = ring.buffer();
+    capacity = ring.capacity();
     records = new int[maxMessages];
   }
 
-  /** Finds the messages that are ready, up to the ring's wrap, and returns their number. */
+  /**
+   * Finds the messages that are ready, up to the ring's wrap, and returns their number.
+   *
+   * @throws IllegalStateException to report that it has dropped a dead producer's record
+   */
   int peek() {
     int count = 0;
-    int record = (int) ring.consumerPosition() & (ring.capacity() - 1);
-    while (record < ring.capacity() && count < records.length) {
-      int length = buffer.getIntVolatile(lengthOffset(record));
-      if (length <= 0) {
-        break;
-      }
-      if (buffer.getInt(typeOffset(record)) != RingBuffer.PADDING_MSG_TYPE_ID) {
+    int record = indexOf(firstRecord());
+    while (record < capacity && count < records.length && isFinished(record)) {
+      if (!isPadding(record)) {
         records[count++] = record;
       }
-      record += BitUtil.align(length, ALIGNMENT);
+      record += sizeOf(record);
     }
     if (count == 0) {
-      unblockIfAbandoned();
+      watchGap();
     }
     return count;
   }
 
-  /** Frees this many messages, and any padding around them. */
-  void consume(int messages) {
-    toConsume = messages;
-    ring.controlledRead(consumer);
+  /** Frees the first messages of the last peek, at least one. */
+  void free(int messages) {
+    int last = records[messages - 1];
+    long head = head();
+    moveHead(head + last + sizeOf(last) - indexOf(head));
   }
 
   AtomicBuffer buffer() {
@@ -77,24 +90,90 @@ final class RingWindow {
     return buffer.getInt(lengthOffset(records[message])) - HEADER_LENGTH;
   }
 
-  long consumerPosition() {
+  long head() {
     return ring.consumerPosition();
   }
 
-  long producerPosition() {
+  long tail() {
     return ring.producerPosition();
   }
 
-  /** A producer that died in mid-write leaves a gap, as does a consumer that died in mid-read. */
-  private void unblockIfAbandoned() {
-    long position = ring.consumerPosition();
-    if (position == ring.producerPosition()) {
-      blockedAt = -1;
-    } else if (position != blockedAt) {
-      blockedAt = position;
-      blockedSince = System.nanoTime();
-    } else if (System.nanoTime() - blockedSince > unblockAfterNanos) {
-      ring.unblock();
+  /** Frees what a dead consumer had done with, and any padding, and returns the head. */
+  private long firstRecord() {
+    long nextHead = buffer.getLongVolatile(capacity + NEXT_HEAD_OFFSET);
+    if (nextHead > head()) {
+      moveHead(nextHead);
     }
+    long head = head();
+    while (isFinished(indexOf(head)) && isPadding(indexOf(head))) {
+      head += sizeOf(indexOf(head));
+      moveHead(head);
+    }
+    return head;
+  }
+
+  private void moveHead(long position) {
+    long head = head();
+    buffer.putLongRelease(capacity + NEXT_HEAD_OFFSET, position);
+    VarHandle.storeStoreFence();
+    buffer.setMemory(indexOf(head), (int) (position - head), (byte) 0);
+    buffer.putLongRelease(capacity + HEAD_POSITION_OFFSET, position);
+  }
+
+  private void watchGap() {
+    long head = head();
+    long tail = tail();
+    if (head == tail) {
+      return;
+    }
+    long now = System.nanoTime();
+    if (head != gap) {
+      gap = head;
+      tailBehindGap = tail;
+      waitedNanos = 0;
+    } else {
+      waitedNanos += Math.min(now - lastLook, patienceNanos / MIN_LOOKS_AT_A_GAP);
+    }
+    lastLook = now;
+    if (waitedNanos >= patienceNanos && !isFinished(indexOf(head))) {
+      moveHead(endOfGap());
+      throw new IllegalStateException(
+          "dropped the message at position "
+              + head
+              + " of the ring, which its producer left unfinished for "
+              + Duration.ofNanos(patienceNanos).toMillis()
+              + " ms; if that producer is still alive, raise unblockAfter and make a new ring");
+    }
+  }
+
+  /** The ring's own unblock gives up at the wrap, and in a one-to-one ring does nothing. */
+  private long endOfGap() {
+    int size = sizeOf(indexOf(gap));
+    if (size > 0) {
+      return gap + size;
+    }
+    // A producer writes the length first, so one that did not get that far left only zeros.
+    long end = gap + ALIGNMENT;
+    while (end < tailBehindGap && indexOf(end) > 0 && sizeOf(indexOf(end)) == 0) {
+      end += ALIGNMENT;
+    }
+    return end;
+  }
+
+  private int indexOf(long position) {
+    return (int) position & (capacity - 1);
+  }
+
+  private boolean isFinished(int record) {
+    return buffer.getIntVolatile(lengthOffset(record)) > 0;
+  }
+
+  private boolean isPadding(int record) {
+    return buffer.getInt(typeOffset(record)) == RingBuffer.PADDING_MSG_TYPE_ID;
+  }
+
+  /** A record's length is negative while it is being written. */
+  private int sizeOf(int record) {
+    return BitUtil.align(Math.abs(buffer.getIntVolatile(lengthOffset(record))), ALIGNMENT);
   }
 }

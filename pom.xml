@@ -33,6 +33,8 @@
     <test.timeout>4m</test.timeout>
     <!-- The last version that runs on Java 17. -->
     <formatter.version>1.28.0</formatter.version>
+    <!-- The classes of a module that are public API. -->
+    <javadoc.includes>**/*.java</javadoc.includes>
     <lint.javac>-Xlint:all</lint.javac>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone.options>
   </properties>
@@ -185,6 +187,7 @@
             <java>
               <includes>
                 <include>src/**/*.java</include>
+                <include>docs/examples/*.java</include>
               </includes>
               <googleJavaFormat>
                 <version>${formatter.version}</version>
@@ -211,6 +214,60 @@
                 <source>${project.basedir}/../offheap/src/testkit/java</source>
               </sources>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Sources and Javadoc are packed in the install phase, so that no other build pays for them. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <sourcepath>${project.build.sourceDirectory}</sourcepath>
+          <sourceFileIncludes>${javadoc.includes}</sourceFileIncludes>
+          <!-- For the classes that those refer to. -->
+          <additionalOptions>-sourcepath '${project.build.sourceDirectory}'</additionalOptions>
+          <doclint>all,-missing</doclint>
+          <legacyMode>true</legacyMode>
+          <detectJavaApiLink>false</detectJavaApiLink>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+          <quiet>true</quiet>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <!-- It would run first in its phase, before those two. -->
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install-all-jars</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

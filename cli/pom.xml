@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>io.sketchbook.cli</module.name>
+    <javadoc.includes>**/Main.java,**/cli/package-info.java</javadoc.includes>
   </properties>
 
   <dependencies>

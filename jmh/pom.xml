@@ -13,6 +13,7 @@
   <description>Benchmarks beside the peers, and jcstress tests.</description>
 
   <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <module.name>io.sketchbook.bench</module.name>
     <maven.install.skip>true</maven.install.skip>
     <lint.javac>-Xlint:all,-processing</lint.javac>

@@ -1,0 +1,40 @@
+package io.sketchbook.stress;
+
+/** The workloads, and how many steps the writers take together in a round of each. */
+enum Kind {
+  BLOOM(1024),
+  BLOOM_WITH_CLAIMS(512),
+  SCALABLE(256),
+  COUNTING(512),
+  EXPIRING(1024),
+  HYPER_LOG_LOG(256),
+  COUNT_MIN(512),
+  CONSERVATIVE(1024),
+  TOP_K(512),
+  MERGE(8),
+  RING(12),
+  REPLACE(48);
+
+  final int steps;
+
+  Kind(int steps) {
+    this.steps = steps;
+  }
+
+  Workload<?> open(Seat seat) {
+    return switch (this) {
+      case BLOOM -> new BloomWorkload(seat, 1e-2);
+      case BLOOM_WITH_CLAIMS -> new BloomWorkload(seat, 1e-5);
+      case SCALABLE -> new ScalableWorkload(seat);
+      case COUNTING -> new CountingWorkload(seat);
+      case EXPIRING -> new ExpiringWorkload(seat);
+      case HYPER_LOG_LOG -> new HyperLogLogWorkload(seat);
+      case COUNT_MIN -> new CountMinWorkload(seat, CountMinWorkload.PLAIN);
+      case CONSERVATIVE -> new CountMinWorkload(seat, CountMinWorkload.PLAIN.conservative());
+      case TOP_K -> new TopKWorkload(seat);
+      case MERGE -> new MergeWorkload(seat);
+      case RING -> new RingWorkload(seat);
+      case REPLACE -> new ReplaceWorkload(seat);
+    };
+  }
+}

@@ -14,11 +14,7 @@ final class CountingWorkload extends FilterWorkload<CountingBloomFilter> {
 
   @Override
   void update(int block) {
-    if (isTimeToMerge()) {
-      mergeIn(source -> add(source, block));
-    } else {
-      add(sketch, block);
-    }
+    addOrMerge(block);
     if (random.nextBoolean()) {
       add(sketch, block);
       remove(block);

@@ -13,11 +13,7 @@ final class HyperLogLogWorkload extends SetWorkload<HyperLogLog> {
 
   @Override
   void update(int block) {
-    if (isTimeToMerge()) {
-      mergeIn(source -> add(source, block));
-    } else {
-      add(sketch, block);
-    }
+    addOrMerge(block);
   }
 
   @Override

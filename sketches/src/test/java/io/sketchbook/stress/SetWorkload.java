@@ -46,6 +46,14 @@ abstract class SetWorkload<S extends SetSketch> extends Workload<S> {
     seat.leave(ledger.updates, BLOCK);
   }
 
+  final void addOrMerge(int block) {
+    if (isTimeToMerge()) {
+      mergeIn(source -> add(source, block));
+    } else {
+      add(sketch, block);
+    }
+  }
+
   interface SingleCall {
     boolean on(long key);
   }

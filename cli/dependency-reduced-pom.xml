@@ -119,6 +119,7 @@
     </dependency>
   </dependencies>
   <properties>
+    <javadoc.includes>**/Main.java,**/cli/package-info.java</javadoc.includes>
     <module.name>io.sketchbook.cli</module.name>
   </properties>
 </project>

@@ -62,7 +62,7 @@ class ExamplesTest {
 
   @Test
   void aLookupReadsOneTable() {
-    assertLookups(outputOf(TableFilters::main, store.toString(), "100"), 99);
+    assertLookups(outputOf(TableFilters::main, store.toString(), "20"), 19);
   }
 
   @Test

@@ -16,6 +16,7 @@
     <module>format</module>
     <module>sketches</module>
     <module>cli</module>
+    <module>spark</module>
     <module>jmh</module>
   </modules>
 

@@ -1,0 +1,27 @@
+package io.sketchbook.spark;
+
+import io.sketchbook.FrequencySketch;
+import io.sketchbook.MembershipFilter;
+import io.sketchbook.Sketch;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+
+/** What a column can ask of a sketch. */
+enum Question {
+  MIGHT_CONTAIN,
+  ESTIMATE;
+
+  DataType answerType() {
+    return switch (this) {
+      case MIGHT_CONTAIN -> DataTypes.BooleanType;
+      case ESTIMATE -> DataTypes.LongType;
+    };
+  }
+
+  Object ask(Sketch sketch, long hash) {
+    return switch (this) {
+      case MIGHT_CONTAIN -> ((MembershipFilter) sketch).mightContainHash(hash);
+      case ESTIMATE -> ((FrequencySketch) sketch).estimateHash(hash);
+    };
+  }
+}

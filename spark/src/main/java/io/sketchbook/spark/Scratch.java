@@ -1,0 +1,67 @@
+package io.sketchbook.spark;
+
+import io.sketchbook.FrequencySketch;
+import io.sketchbook.KeyBatch;
+import io.sketchbook.SetSketch;
+import io.sketchbook.Sketch;
+import io.sketchbook.SketchSpec;
+import io.sketchbook.SketchStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Iterator;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
+import org.apache.spark.util.TaskCompletionListener;
+import org.apache.spark.util.Utils;
+
+/**
+ * A temporary store. It lies among Spark's local files, so the cluster manager removes what a
+ * killed executor leaves.
+ */
+final class Scratch implements AutoCloseable {
+  final SketchStore store;
+  private final Path directory;
+
+  Scratch() {
+    directory =
+        Utils.createTempDir(Utils.getLocalDir(SparkEnv.get().conf()), "sketchbook").toPath();
+    try {
+      store = SketchStore.open(directory);
+    } catch (RuntimeException e) {
+      Utils.deleteRecursively(directory.toFile());
+      throw e;
+    }
+  }
+
+  /** Returns one that lasts until the running task ends, however it ends. */
+  static Scratch ofTask() {
+    Scratch scratch = new Scratch();
+    TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> scratch.close());
+    return scratch;
+  }
+
+  /** Creates a sketch of these keys. */
+  void build(String name, SketchSpec<?> spec, Iterator<KeyBatch> batches) {
+    Sketch sketch = store.openOrCreate(name, spec);
+    if (sketch instanceof SetSketch set) {
+      batches.forEachRemaining(set::addAll);
+    } else {
+      batches.forEachRemaining(((FrequencySketch) sketch)::addAll);
+    }
+  }
+
+  /** Creates an empty file that is no sketch. */
+  Path newFile() throws IOException {
+    return Files.createTempFile(directory, null, null);
+  }
+
+  @Override
+  public void close() {
+    try {
+      store.close();
+    } finally {
+      Utils.deleteRecursively(directory.toFile());
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package io.sketchbook.spark;
+
+import io.sketchbook.KeyBatch;
+import io.sketchbook.Sketch;
+import io.sketchbook.SketchSpec;
+import io.sketchbook.SketchStore;
+import io.sketchbook.format.SketchFormatException;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
+
+/**
+ * Builds one sketch: tasks build partial sketches, a tree of tasks merges them, and the driver
+ * fetches the last one or two in pieces.
+ *
+ * <p>Every task works in a store of its own, and its result leaves it only as shuffle output. Spark
+ * uses that of one attempt, so a task that is retried or speculated counts nothing twice.
+ */
+final class SketchBuild<S extends Sketch> {
+  private static final int KEYS_PER_BATCH = 1024;
+  private static final int PARTIALS_PER_MERGE = 4;
+  private static final int PARTIALS_FOR_DRIVER = 2;
+  private static final long PIECE_BYTES = 16 << 20;
+  private static final int FETCH_ATTEMPTS = 3;
+
+  /** Makes a task's partial sketch from its input. */
+  private interface Step<T> extends Serializable {
+    void make(Iterator<T> input, Scratch scratch, String name) throws IOException;
+  }
+
+  private final SketchStore store;
+  private final String name;
+  private final SketchSpec<S> spec;
+
+  /** Refuses now what would otherwise fail after all the work. */
+  SketchBuild(SketchStore store, String name, SketchSpec<S> spec) {
+    if (!spec.isMergeable()) {
+      throw new IllegalArgumentException(
+          spec
+              + " cannot be merged, so it cannot be built in parts; use a bloom, counting-bloom,"
+              + " hll, top-k, or a count-min that is not conservative");
+    }
+    if (store.isReadOnly()) {
+      throw new IllegalArgumentException(
+          "the store " + store.directory() + " is open for reading only; use SketchStore.open");
+    }
+    try (Sketch present = store.find(name, Sketch.class).orElse(null)) {
+      if (present != null) {
+        store.openOrCreate(name, spec).close();
+      }
+    }
+    this.store = store;
+    this.name = name;
+    this.spec = spec;
+  }
+
+  S run(KeyColumn keys, BuildPlan plan) {
+    if (plan.builders() > 0) {
+      Jobs.run("'" + name + "'", shuffles -> fetch(pieces(keys, plan, shuffles)));
+    }
+    return store.openOrCreate(name, spec);
+  }
+
+  /** Merges the sketches whose chunks these are into the store, a partition at a time. */
+  void fetch(JavaRDD<byte[]> pieces) throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      try (Scratch scratch = new Scratch()) {
+        try {
+          Chunks.merge(pieces.toLocalIterator(), scratch, name);
+        } catch (SketchFormatException e) {
+          // A sender that was lost between two pieces ran again, and its bytes may have differed.
+          if (attempt < FETCH_ATTEMPTS) {
+            continue;
+          }
+          throw e;
+        }
+        store.merge(name, scratch.store, List.of(name));
+        return;
+      }
+    }
+  }
+
+  private JavaRDD<byte[]> pieces(KeyColumn keys, BuildPlan plan, Shuffles shuffles) {
+    SketchSpec<S> spec = this.spec;
+    int builders = plan.builders();
+    JavaRDD<KeyBatch> batches =
+        plan.shufflesHashes()
+            ? shuffles.sendHashes(keys, spec, () -> hash -> Math.floorMod(hash, builders), builders)
+            : keys.batches(spec, KEYS_PER_BATCH).coalesce(builders);
+    return climb(batches, (input, scratch, name) -> scratch.build(name, spec, input), shuffles);
+  }
+
+  /** Adds one level to the tree, and then those above it. */
+  private <T> JavaRDD<byte[]> climb(JavaRDD<T> input, Step<T> step, Shuffles shuffles) {
+    String name = this.name;
+    int partials = input.getNumPartitions();
+    boolean isLast = partials <= PARTIALS_FOR_DRIVER;
+    int destinations =
+        isLast
+            ? Math.toIntExact(partials * spec.sizeInBytes() / PIECE_BYTES + 1)
+            : (partials - 1) / PARTIALS_PER_MERGE + 1;
+    JavaRDD<byte[]> chunks =
+        shuffles.send(
+            input.mapPartitionsToPair(
+                partition -> {
+                  Scratch scratch = Scratch.ofTask();
+                  step.make(partition, scratch, name);
+                  int task = TaskContext.getPartitionId();
+                  return Chunks.split(
+                      scratch, name, task, chunk -> (isLast ? chunk : task) % destinations);
+                }),
+            destinations);
+    return isLast ? chunks : climb(chunks, Chunks::merge, shuffles);
+  }
+}

@@ -1,0 +1,86 @@
+package io.sketchbook.spark;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.udf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sketchbook.BloomFilter;
+import io.sketchbook.BloomSpec;
+import io.sketchbook.CountMin;
+import io.sketchbook.CountMinSpec;
+import java.io.File;
+import java.io.IOException;
+import java.util.stream.LongStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Runs on two executor JVMs. Their heaps and the driver's are 1 GB. */
+class ClusterTest extends SparkFixture {
+  @BeforeAll
+  static void startCluster() throws IOException {
+    spark = Sessions.cluster();
+  }
+
+  @Test
+  void anExecutorThatDiesWithFinishedWorkLosesAndDoublesNothing() throws IOException {
+    int keys = 60_000;
+    File death = directory.resolve("death").toFile();
+    // In the last of six tasks, when its executor also holds the output of earlier ones.
+    UDF1<Long, Long> deadly =
+        id -> {
+          if (id == keys - 1 && death.createNewFile()) {
+            Runtime.getRuntime().halt(137);
+          }
+          return id;
+        };
+    Dataset<Row> rows =
+        ids(keys, 6).select(udf(deadly, DataTypes.LongType).apply(col("id")).as("id"));
+    CountMinSpec spec = CountMinSpec.ofSize(1 << 15, 3);
+
+    CountMin built =
+        new SketchBuild<>(store, "built", spec)
+            .run(KeyColumn.of(rows, "id"), new BuildPlan(6, false));
+
+    assertThat(death).exists();
+    CountMin local = store.openOrCreate("local", spec);
+    LongStream.range(0, keys).forEach(local::add);
+    assertSameCells("built", "local");
+    assertThat(ids(100, 2).select(SparkSketches.estimate(spark, built, col("id"))).collectAsList())
+        .extracting(row -> row.getLong(0))
+        .isEqualTo(LongStream.range(0, 100).map(local::estimate).boxed().toList());
+  }
+
+  @Test
+  void aFilterReachesTheCloneOfASessionInWhichAStreamWouldRun() {
+    BloomFilter filter = store.bloom("seen", 100, 1e-6);
+    filter.add(4);
+    Column isSeen = SparkSketches.mightContain(spark, filter, col("id"));
+    SparkSession clone = ((org.apache.spark.sql.classic.SparkSession) spark).cloneSession();
+    assertThat(clone.range(9).where(isSeen).collectAsList()).containsExactly(4L);
+  }
+
+  @Test
+  @Tag("stress")
+  void aFilterOver2GiBIsBuiltAndQueried() {
+    long keys = 2_000_000;
+    BloomSpec spec = BloomSpec.of(1_700_000_000, 0.01);
+    assertThat(spec.sizeInBytes()).isGreaterThan(1L << 31);
+    assertThat(Runtime.getRuntime().maxMemory()).isLessThanOrEqualTo(1L << 30);
+
+    // Three partials, so that executors merge as well as build.
+    BloomFilter filter =
+        new SketchBuild<>(store, "large", spec)
+            .run(KeyColumn.of(ids(keys, 3), "id"), new BuildPlan(3, false));
+
+    assertThat(LongStream.range(0, keys).allMatch(filter::mightContain)).isTrue();
+    assertThat(ids(2 * keys, 2).where(SparkSketches.mightContain(spark, filter, col("id"))).count())
+        .isEqualTo(keys);
+  }
+}

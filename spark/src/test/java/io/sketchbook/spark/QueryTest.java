@@ -1,0 +1,102 @@
+package io.sketchbook.spark;
+
+import static io.sketchbook.spark.SparkSketches.estimate;
+import static io.sketchbook.spark.SparkSketches.mightContain;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sketchbook.BloomFilter;
+import io.sketchbook.CountMin;
+import io.sketchbook.MembershipFilter;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+
+class QueryTest extends LocalFixture {
+  @Test
+  void generatedCodeGivesTheFiltersOwnAnswers() {
+    MembershipFilter filter = store.scalableBloom("grown", 10, 0.1);
+    LongStream.range(0, 500).forEach(key -> filter.add(2 * key));
+    SparkSession strict = spark.newSession();
+    strict.conf().set("spark.sql.codegen.fallback", false);
+    strict.conf().set("spark.sql.codegen.factoryMode", "CODEGEN_ONLY");
+    assertThat(strict.range(1000).where(mightContain(strict, filter, col("id"))).collectAsList())
+        .isEqualTo(LongStream.range(0, 1000).filter(filter::mightContain).boxed().toList());
+  }
+
+  @Test
+  void everyTypeOfKeyIsThatOfTheJavaApi() {
+    CountMin counts = store.countMin("counts", 0.001, 0.01);
+    counts.add(-1, 5);
+    counts.add("홍길동", 6);
+    counts.add(new byte[] {-1}, 7);
+    Column[] estimates =
+        List.of("-1y", "-1", "'홍길동'", "x'ff'", "string(x'ff')", "int(null)").stream()
+            .map(key -> estimate(spark, counts, expr("if(id = 0, " + key + ", null)")))
+            .toArray(Column[]::new);
+    assertThat(ids(1, 1).select(estimates).head().mkString(" ")).isEqualTo("5 5 6 7 7 null");
+  }
+
+  @Test
+  void aChangedFilterIsSentAgainAndAnUnchangedOneIsNot() {
+    BloomFilter filter = store.bloom("changing", 100, 1e-6);
+    filter.add(1);
+    Column before = mightContain(spark, filter, col("id"));
+    int files = spark.sparkContext().listFiles().size();
+    assertThat(found(mightContain(spark, filter, col("id")))).containsExactly(1L);
+    assertThat(spark.sparkContext().listFiles().size()).isEqualTo(files);
+
+    filter.add(2);
+    assertThat(found(mightContain(spark, filter, col("id")))).containsExactly(1L, 2L);
+    assertThat(found(before)).containsExactly(1L);
+  }
+
+  @Test
+  void localRowsAreLookedUpOnTheDriver() {
+    BloomFilter filter = store.bloom("folded", 100, 1e-6);
+    filter.add("a");
+    Dataset<Row> rows = spark.sql("select * from values 'a', 'b' t(key)");
+    assertThat(rows.where(mightContain(spark, filter, col("key"))).collectAsList())
+        .extracting(row -> row.getString(0))
+        .containsExactly("a");
+  }
+
+  @Test
+  void aColumnThatCouldFindNothingIsRefused() {
+    BloomFilter numbers = store.bloom("numbers", 100, 1e-6);
+    numbers.add(42);
+    assertThatThrownBy(() -> found(mightContain(spark, numbers, expr("string(id)"))))
+        .isInstanceOf(AnalysisException.class)
+        .hasMessageContaining("is STRING, but the keys of 'numbers' are [LONG]");
+    assertThatThrownBy(() -> found(mightContain(spark, numbers, expr("double(id)"))))
+        .isInstanceOf(AnalysisException.class)
+        .hasMessageContaining("is DOUBLE");
+  }
+
+  @Test
+  void theDocumentedApplicationKeepsTheUnknownVisitors() {
+    String[] paths =
+        Stream.of("users", "visits", "store", "new")
+            .map(name -> directory.resolve(name).toString())
+            .toArray(String[]::new);
+    ids(8, 1).write().parquet(paths[0]);
+    ids(10, 1).toDF("user_id").write().parquet(paths[1]);
+    NewVisitors.main(paths);
+    assertThat(spark.read().parquet(paths[3]).collectAsList())
+        .extracting(row -> row.getLong(0))
+        .containsExactly(8L, 9L);
+    assertThat(store.names()).containsExactly("users");
+  }
+
+  private static List<Long> found(Column condition) {
+    return ids(10, 2).where(condition).collectAsList().stream().map(r -> r.getLong(0)).toList();
+  }
+}

@@ -1,5 +1,7 @@
 package io.sketchbook.offheap;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,6 +9,8 @@ import java.util.Set;
 
 /** Keeps writers off file systems on which each host caches a mapped page by itself. */
 public final class LocalFileSystems {
+  private static final Path MOUNTS = Path.of("/proc/self/mountinfo");
+
   private static final Set<String> NETWORKED =
       Set.of(
           "afpfs",
@@ -44,7 +48,8 @@ public final class LocalFileSystems {
     while (!Files.exists(existing) && existing.getParent() != null) {
       existing = existing.getParent();
     }
-    String type = Files.getFileStore(existing).type();
+    String type =
+        Files.exists(MOUNTS) ? mountedType(existing) : Files.getFileStore(existing).type();
     if (isNetworked(type)) {
       throw new IOException(
           "it is on a network file system ("
@@ -54,7 +59,24 @@ public final class LocalFileSystems {
     }
   }
 
-  static boolean isNetworked(String type) {
+  /**
+   * Finds the mount by its device number. The JDK goes by the mount point, and so names the lowest
+   * of stacked mounts: autofs, for an automounted NFS.
+   */
+  private static String mountedType(Path path) throws IOException {
+    long device = (Long) Files.getAttribute(path, "unix:dev");
+    long major = (device >>> 8) & 0xFFF;
+    long minor = (device & 0xFF) | ((device >>> 12) & 0xFFF00);
+    for (String mount : Files.readString(MOUNTS, ISO_8859_1).strip().split("\n", -1)) {
+      if (mount.split(" ", 4)[2].equals(major + ":" + minor)) {
+        return mount.substring(mount.indexOf(" - ")).split(" ", 4)[2];
+      }
+    }
+    // Such as a subvolume of Btrfs, which has a number of its own.
+    return "unlisted";
+  }
+
+  private static boolean isNetworked(String type) {
     return NETWORKED.contains(type.replaceFirst("^fuse\\.", ""));
   }
 }

@@ -45,7 +45,7 @@ final class GrowthPlan {
     long wanted = Math.max(keys, previous * layout.growthFactor());
     long bytesLeft = layout.maxBytes() - bytes - StageLayout.DESCRIPTOR_BYTES;
     for (long size = wanted; size >= keys && stages.length < MAX_STAGES; size = size * 3 / 4) {
-      if (size <= FilterTerms.MAX_CAPACITY >> 4) {
+      if (size <= Math.min(keysLeft, FilterTerms.MAX_CAPACITY >> 4)) {
         StageLayout next = stage(fpp, stages.length, size);
         if (next.geometry().keyLimit() <= keysLeft && next.byteSize() <= bytesLeft) {
           return next;

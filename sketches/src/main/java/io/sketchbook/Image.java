@@ -35,6 +35,7 @@ final class Image implements AutoCloseable {
 
   /** Begins an image, or returns null if the sketch has just been deleted or replaced. */
   static @Nullable Image begin(Cells cells) throws IOException {
+    cells.verify(); // A snapshot that no restore would take must not pass for a backup.
     SketchFile file = cells.file;
     long state = StateWord.ofCopy(file.state());
     ByteBuffer header = Header.encode(file.layout);

@@ -86,7 +86,8 @@ final class RingCells extends Cells {
     }
     try {
       RingNodes nodes = RingNodes.decode(bytes.flip());
-      if (pointedAt.length() != nodes.names.length
+      if (layout.homes() != RingPoints.homes(nodes, layout.pointsPerNode())
+          || pointedAt.length() != nodes.names.length
           || pointedAt.cardinality() != nodes.names.length
           || file.words.getPlain(layout.nodesOffset() - Long.BYTES) < RingPoints.LAST_POSITION) {
         throw file.damaged("its points do not fit its nodes");

@@ -55,7 +55,16 @@ final class RingPoints {
   }
 
   int homes() {
-    return points.length * 3 / 2;
+    return homesOf(points.length);
+  }
+
+  /** Returns the same without making the points, and throws if there would be too many. */
+  static int homes(RingNodes nodes, int pointsPerNode) {
+    return homesOf((int) total(nodes, pointsPerNode) + 1);
+  }
+
+  private static int homesOf(int points) {
+    return points * 3 / 2;
   }
 
   /** Returns the slots, with room after them for this many more bytes. */

@@ -202,16 +202,25 @@ final class SketchFile {
 
   /** Opens this file again, wherever it is now. Returns null if the store no longer has it. */
   @Nullable WordFile reopen() throws IOException {
-    for (String present = presentName(); present != null; present = presentName()) {
-      try {
-        WordFile file = WordFile.open(directory.pathOf(present), writable);
+    // By its path first, since a draft has no name yet.
+    WordFile file = reopenAt(path);
+    for (String present; file == null && (present = presentName()) != null; ) {
+      file = reopenAt(directory.pathOf(present));
+    }
+    return file;
+  }
+
+  private @Nullable WordFile reopenAt(Path place) throws IOException {
+    try {
+      if (WordFile.identityOf(place) == identity) {
+        WordFile file = WordFile.open(place, writable);
         if (file.identity() == identity) {
           return file;
         }
         file.close();
-      } catch (NoSuchFileException expected) {
-        // It has just lost that name too.
       }
+    } catch (NoSuchFileException expected) {
+      // It has lost that name.
     }
     return null;
   }

@@ -1,9 +1,8 @@
 package io.sketchbook;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-
 import io.sketchbook.format.Header;
-import io.sketchbook.offheap.Drafts;
+import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.WholeFiles;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +11,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.UUID;
 
 /** Snapshots, restores and verifies the sketches of a store, while writers go on. */
 final class Upkeep {
@@ -38,15 +36,12 @@ final class Upkeep {
       throw new IllegalArgumentException(
           "a snapshot cannot take the place of " + path + "; give it a plain file of its own");
     }
-    Path part = target.resolveSibling(".snapshot-" + UUID.randomUUID());
-    try {
-      try (OutputStream out = Files.newOutputStream(part, CREATE_NEW)) {
-        snapshot(name, out);
+    try (Image image = imageOf(name)) {
+      try {
+        WholeFiles.write(target, out -> SnapshotCodec.write(image, out));
+      } catch (IOException e) {
+        throw FileErrors.cannot("write the snapshot", path, e);
       }
-      WordFile.sync(part);
-      Drafts.publish(part, target);
-    } finally {
-      Files.deleteIfExists(part);
     }
   }
 
@@ -57,8 +52,13 @@ final class Upkeep {
         .overwrite(
             name,
             draft -> {
-              draft.requireSpace(snapshot.length);
-              snapshot.readImage(draft::write);
+              snapshot.readImage(
+                  (offset, chunk) -> {
+                    if (offset == 0) {
+                      draft.requireSpace(snapshot.length);
+                    }
+                    draft.write(offset, chunk);
+                  });
               attachments.withDraft(name, draft, Cells::restore);
             });
     attachments.dropIfStale(name);

@@ -47,6 +47,9 @@ public record StageLayout(Geometry geometry, boolean hasClaims) implements Seria
         throw new IllegalArgumentException("a stage is missing, or does not match its checksum");
       }
       StageLayout stage = read(new Fields(descriptor));
+      if (!stage.encodeDescriptor().equals(descriptor.clear())) {
+        throw new IllegalArgumentException("a stage has a spare word that is not zero");
+      }
       if (DESCRIPTOR_BYTES + stage.byteSize() > bytesLeft) {
         throw new IllegalArgumentException("it ends inside a stage");
       }

@@ -8,8 +8,8 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * A process with a handle to one filter, which answers each command with one line: {@code add FROM
- * TO}, {@code found FROM TO}, {@code remove KEY}, {@code clock MILLIS} and {@code replace NAME
- * STAGED}.
+ * TO}, {@code found FROM TO}, {@code remove KEY}, {@code clock MILLIS}, {@code replace NAME
+ * STAGED}, {@code snapshot NAME FILE} and {@code restore NAME FILE}.
  */
 final class Puppet {
   private Puppet() {}
@@ -46,6 +46,14 @@ final class Puppet {
       case "replace" -> {
         store.replace(words[1], words[2]);
         yield "replaced";
+      }
+      case "snapshot" -> {
+        store.snapshot(words[1], Path.of(words[2]));
+        yield "written";
+      }
+      case "restore" -> {
+        store.restore(words[1], Path.of(words[2]));
+        yield "restored";
       }
       default -> throw new IllegalArgumentException(words[0]);
     };

@@ -53,7 +53,23 @@ public final class ChildJvm implements AutoCloseable {
   public static ChildJvm start(
       Map<String, String> environment, List<String> flags, Class<?> main, Object... arguments)
       throws IOException {
-    List<String> command = new ArrayList<>();
+    return launch(List.of(), environment, flags, main, arguments);
+  }
+
+  /** Starts a child through a command, such as setpriv, that ends by executing its arguments. */
+  public static ChildJvm startUnder(List<String> wrapper, Class<?> main, Object... arguments)
+      throws IOException {
+    return launch(wrapper, Map.of(), mapping(0), main, arguments);
+  }
+
+  private static ChildJvm launch(
+      List<String> wrapper,
+      Map<String, String> environment,
+      List<String> flags,
+      Class<?> main,
+      Object... arguments)
+      throws IOException {
+    List<String> command = new ArrayList<>(wrapper);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xshare:auto"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));

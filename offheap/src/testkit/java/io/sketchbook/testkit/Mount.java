@@ -1,0 +1,33 @@
+package io.sketchbook.testkit;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A real mount. Where it is not allowed, the test skips as {@link Commands#runOrSkip} says. */
+public record Mount(Path root) implements AutoCloseable {
+  /** Runs a command that takes the mount point as its last argument. */
+  public static Mount at(Path root, String... command) throws IOException {
+    List<String> line = new ArrayList<>(List.of(command));
+    line.add(Files.createDirectories(root).toString());
+    Commands.runOrSkip(line);
+    return new Mount(root);
+  }
+
+  public static Mount readOnly(Path source, Path root) throws IOException {
+    return at(root, "mount", "-o", "bind,ro", source.toString());
+  }
+
+  /** Shows a local directory through FUSE, as a file system of the type {@code fuse.<subtype>}. */
+  public static Mount fuse(String subtype, Path source, Path root) throws IOException {
+    return at(root, "bindfs", "-o", "subtype=" + subtype, source.toString());
+  }
+
+  /** Unmounts lazily, because a closed mapping may still wait for the collector. */
+  @Override
+  public void close() throws IOException {
+    Commands.run(List.of("umount", "-l", root.toString()));
+  }
+}

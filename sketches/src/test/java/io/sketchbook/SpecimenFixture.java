@@ -1,0 +1,42 @@
+package io.sketchbook;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.BeforeEach;
+
+/** A store whose clock stands still until a test moves it. */
+abstract class SpecimenFixture extends StoreFixture {
+  private final AtomicLong generations = new AtomicLong();
+
+  @BeforeEach
+  final void stopTheClock() {
+    store.close();
+    store = openAnother(directory).open();
+  }
+
+  final SketchStore.Builder openAnother(Path root) {
+    return SketchStore.builder(root)
+        .clock(() -> Specimen.NOW.plus(Specimen.GENERATION.multipliedBy(generations.get())));
+  }
+
+  final void beginNextGeneration() {
+    generations.incrementAndGet();
+  }
+
+  /** Opens a copy of the golden file. */
+  final Sketch golden(Specimen specimen) throws IOException {
+    Golden.install(specimen, directory);
+    return store.open(Specimen.NAME, Sketch.class);
+  }
+
+  static void assertDiskIsFull(ThrowingCallable call, Path file) {
+    assertThatThrownBy(call)
+        .isInstanceOf(UncheckedIOException.class)
+        .hasMessageContainingAll(file.toString(), "the disk is full");
+  }
+}

@@ -1,0 +1,126 @@
+package io.sketchbook;
+
+import static io.sketchbook.Specimen.NAME;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
+
+import io.sketchbook.testkit.Commands;
+import io.sketchbook.testkit.Mount;
+import io.sketchbook.testkit.SmallDisk;
+import io.sketchbook.testkit.Threads;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Asks the kernel which pages of a mapping have yet to reach the disk. */
+@EnabledOnOs(OS.LINUX)
+class SyncTest extends SpecimenFixture {
+  @ParameterizedTest
+  @EnumSource(mode = EXCLUDE, names = "RING")
+  void syncAndCloseLeaveNoDirtyPage(Specimen specimen) throws IOException {
+    requireADisk();
+    Sketch sketch = store.openOrCreate(NAME, specimen.spec(5000));
+    Sketch second = store.open(NAME, Sketch.class);
+    long keys = 0;
+    for (Runnable call : List.<Runnable>of(sketch::sync, store::sync, second::close)) {
+      keys = addUntilDirty(sketch, keys);
+      call.run();
+      assertThat(isDirty()).isFalse();
+    }
+  }
+
+  /** The kernel would write the pages by itself, but only after 30 seconds. */
+  @Test
+  @Timeout(25)
+  void theBackgroundThreadSyncsAgainAndAgain() throws Exception {
+    requireADisk();
+    addUntilDirty(store.countMin(NAME, 0.01, 0.01), 0);
+    try (SketchStore synced = openAnother(directory).syncEvery(Duration.ofMillis(20)).open()) {
+      Sketch sketch = synced.countMin(NAME, 0.01, 0.01);
+      for (int round = 0; round < 3; round++) {
+        Specimen.add(sketch, 0, 100);
+        Threads.await("the pages are clean", () -> !isDirty());
+      }
+    }
+  }
+
+  @Test
+  void closingEndsTheThreadWithoutWaitingForItsNextRound() throws Exception {
+    SketchStore synced = openAnother(directory).syncEvery(Duration.ofDays(1)).open();
+    assertThat(syncThreads()).singleElement().matches(Thread::isDaemon);
+    synced.close();
+    Threads.await("the thread has ended", () -> syncThreads().isEmpty());
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> openAnother(directory).syncEvery(Duration.ZERO))
+        .withMessageContaining("interval");
+  }
+
+  /** Behind FUSE, a file with holes on a full disk takes adds and fails only to write them back. */
+  @Test
+  void aFailedSyncIsReportedByEveryLaterOneAndByClose() throws IOException {
+    try (SmallDisk disk = SmallDisk.mountIn(scratch);
+        Mount mount = Mount.fuse("local", disk.root(), scratch.resolve("fuse"));
+        SketchStore failing = SketchStore.open(mount.root())) {
+      BloomFilter filter = failing.bloom(NAME, 100_000, 0.01);
+      Commands.runOrSkip(List.of("fallocate", "--dig-holes", disk.root() + "/" + NAME + ".sketch"));
+      Path ballast = disk.fill();
+      Keys.add(filter, 0, 1000);
+      assertThatThrownBy(filter::sync)
+          .isInstanceOf(UncheckedIOException.class)
+          .hasMessageContaining(NAME);
+      Files.delete(ballast);
+      for (ThrowingCallable call :
+          List.<ThrowingCallable>of(filter::sync, failing::sync, failing::close)) {
+        assertThatThrownBy(call).hasMessageContaining("an earlier sync failed");
+      }
+    }
+  }
+
+  private void requireADisk() throws IOException {
+    assumeFalse(
+        Files.getFileStore(directory).type().equals("tmpfs"), "a tmpfs never cleans a page");
+  }
+
+  /** Anyone may sync the machine at any moment, so this takes more than one try now and then. */
+  private long addUntilDirty(Sketch sketch, long from) throws IOException {
+    long next = from;
+    do {
+      Specimen.add(sketch, next, next + 100);
+      next += 100;
+    } while (!isDirty() && next < from + 1000);
+    assertThat(next).as("adds until a page is dirty").isLessThan(from + 1000);
+    return next;
+  }
+
+  private boolean isDirty() throws IOException {
+    boolean ours = false;
+    for (String line : Files.readAllLines(Path.of("/proc/self/smaps"), ISO_8859_1)) {
+      if (!Character.isUpperCase(line.charAt(0))) {
+        ours = line.endsWith(fileOf(NAME).toString());
+      } else if (ours && line.contains("_Dirty:") && !line.endsWith(" 0 kB")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static List<Thread> syncThreads() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().equals("sketchbook-sync"))
+        .toList();
+  }
+}

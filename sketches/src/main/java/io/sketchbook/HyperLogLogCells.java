@@ -35,7 +35,7 @@ final class HyperLogLogCells extends SetCells {
   @Override
   boolean add(long keyHash) {
     long hash = seeded(keyHash);
-    return mayRaise(hash)
+    return isNews(hash)
         && raise(wordOf(index(hash)), (rank(hash) * 4L) << (index(hash) * Byte.SIZE));
   }
 
@@ -46,7 +46,7 @@ final class HyperLogLogCells extends SetCells {
     for (int from = 0; from < batch.size(); from += Chunk.CAPACITY) {
       Chunk chunk = batch.chunk(from);
       for (int i = 0; i < chunk.size; i++) {
-        chunk.verdicts[i] = mayRaise(seeded(chunk.hashes[i]));
+        chunk.verdicts[i] = isNews(seeded(chunk.hashes[i]));
       }
       for (int i = chunk.countTrue() == 0 ? chunk.size : 0; i < chunk.size; i++) {
         chunk.verdicts[i] = chunk.verdicts[i] && add(chunk.hashes[i]);
@@ -105,11 +105,13 @@ final class HyperLogLogCells extends SetCells {
     return Long.numberOfLeadingZeros(~(~hash << precision)) + precision - 1;
   }
 
-  /** Says no for nearly every key, whose rank is too far below the register's to be kept. */
-  private boolean mayRaise(long hash) {
+  /** Says no for nearly every key, and gets there without a branch that could be mispredicted. */
+  private boolean isNews(long hash) {
     long index = index(hash);
-    long register = words.getPlain(wordOf(index)) >>> (index * Byte.SIZE) & 0xFF;
-    return rank(hash) * 4L + 12 > register;
+    int register = (int) (words.getPlain(wordOf(index)) >>> (index * Byte.SIZE)) & 0xFF;
+    int aboveLowestKept = rank(hash) - (register >>> 2) + 2;
+    long unseen = ~(0b100L | (register & 0b11));
+    return ((unseen >>> aboveLowestKept) & (~aboveLowestKept >>> 31)) != 0;
   }
 
   private static long wordOf(long index) {

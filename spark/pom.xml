@@ -101,7 +101,7 @@
     <profile>
       <id>spark-figures</id>
       <properties>
-        <figures>speed 50000000 error 50000000 error 500000000</figures>
+        <figures>speed 50000000 caps 50000000 error 50000000 error 500000000</figures>
       </properties>
       <build>
         <plugins>

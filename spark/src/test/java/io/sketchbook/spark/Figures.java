@@ -12,11 +12,13 @@ import java.util.stream.LongStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 
-/** Prints the figures of docs/spark.md. The arguments are pairs: speed or error, and the keys. */
+/** Prints the figures of docs/spark.md. The arguments are pairs: a method below, and its keys. */
 final class Figures {
   private static final double FPP = 0.01;
   private static final int ABSENT_KEYS = 10_000_000;
-  private static final int ROUNDS = 5;
+  private static final int ROUNDS = 3;
+  private static final String MAX_ITEMS = "spark.sql.optimizer.runtime.bloomFilter.maxNumItems";
+  private static final String MAX_BITS = "spark.sql.optimizer.runtime.bloomFilter.maxNumBits";
 
   private final SparkSession spark;
   private final SketchStore store;
@@ -38,8 +40,9 @@ final class Figures {
         Figures figures = new Figures(spark, scratch.store, Long.parseLong(args[i + 1]));
         switch (args[i]) {
           case "speed" -> figures.speed();
+          case "caps" -> figures.caps();
           case "error" -> figures.error();
-          default -> throw new IllegalArgumentException(args[i] + " is neither speed nor error");
+          default -> throw new IllegalArgumentException(args[i] + " is not speed, caps or error");
         }
       }
     }
@@ -54,12 +57,19 @@ final class Figures {
         keys, filter.sizeInBytes(), keys - found, percentWrong(filter::mightContain));
   }
 
-  private void speed() {
+  private void caps() {
+    spark.conf().unset(MAX_ITEMS);
+    spark.conf().unset(MAX_BITS);
     print("Spark, capped: %.3f%% false positives", percentWrong(theirs()::mightContainLong));
-    spark.conf().set("spark.sql.optimizer.runtime.bloomFilter.maxNumItems", keys);
-    spark.conf().set("spark.sql.optimizer.runtime.bloomFilter.maxNumBits", 64 * keys);
+    raiseCaps();
     print("Spark, raised: %.3f%% false positives", percentWrong(theirs()::mightContainLong));
-    ours().close();
+  }
+
+  private void speed() {
+    raiseCaps();
+    Figures warmUp = new Figures(spark, store, keys / 10);
+    warmUp.ours().close();
+    warmUp.theirs();
 
     double[] ours = new double[ROUNDS];
     double[] theirs = new double[ROUNDS];
@@ -67,10 +77,14 @@ final class Figures {
       store.delete("ids");
       ours[round] = seconds(() -> ours().close());
       theirs[round] = seconds(this::theirs);
+      print("Sketchbook %.2f s, Spark %.2f s", ours[round], theirs[round]);
     }
-    print(
-        "%,d keys: Sketchbook is %.2f times as fast",
-        keys, median("Spark", theirs) / median("Sketchbook", ours));
+    print("%,d keys: %.2f times as fast, by the medians", keys, median(theirs) / median(ours));
+  }
+
+  private void raiseCaps() {
+    spark.conf().set(MAX_ITEMS, keys);
+    spark.conf().set(MAX_BITS, Long.SIZE * keys);
   }
 
   private BloomFilter ours() {
@@ -91,12 +105,8 @@ final class Figures {
     return (System.nanoTime() - start) / 1e9;
   }
 
-  /** Prints it too. */
-  private static double median(String who, double[] seconds) {
-    Arrays.sort(seconds);
-    double median = seconds[ROUNDS / 2];
-    print("%s: %.2f s (%.2f to %.2f)", who, median, seconds[0], seconds[ROUNDS - 1]);
-    return median;
+  private static double median(double[] seconds) {
+    return Arrays.stream(seconds).sorted().toArray()[seconds.length / 2];
   }
 
   @FormatMethod

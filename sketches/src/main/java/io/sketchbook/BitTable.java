@@ -38,12 +38,12 @@ final class BitTable extends Table implements Claims.Keys {
     return addFrom(hash, 0);
   }
 
-  /** Does what {@link #add} does, for a key of a chunk that {@link #lookAtAll} has located. */
+  /** Does what {@link #add} does, for a key of a chunk that {@link #fetchAll} has located. */
   boolean addAt(Chunk chunk, int key) {
     return addFrom(chunk, key, 0);
   }
 
-  /** Adds each key of such a chunk that was absent, and gives each its verdict. */
+  /** Adds the keys of such a chunk, and gives each its verdict. */
   void addAll(Chunk chunk) {
     // A CAS makes the JIT read every field again, so all that the loop needs is in locals.
     Chunk.Lane lane = chunk.lane(0);
@@ -53,17 +53,13 @@ final class BitTable extends Table implements Claims.Keys {
     long[] secondMasks = lane.secondMask;
     boolean[] verdicts = chunk.verdicts;
     for (int i = 0, size = chunk.size; i < size; i++) {
-      boolean won = false;
-      if (!verdicts[i]) {
-        long first = start + firsts[i];
-        long second = start + seconds[i];
-        long firstSeen = words.getPlain(first);
-        long secondSeen = words.getPlain(second);
-        won = partitions > 1 && addFrom(chunk, i, 1);
-        won = decide(won, first, firstSeen, firstMasks[i]);
-        won = decide(won, second, secondSeen, secondMasks[i]);
-      }
-      verdicts[i] = won;
+      long first = start + firsts[i];
+      long second = start + seconds[i];
+      long firstSeen = words.getPlain(first);
+      long secondSeen = words.getPlain(second);
+      boolean won = partitions > 1 && addFrom(chunk, i, 1);
+      won = decide(won, first, firstSeen, firstMasks[i]);
+      verdicts[i] = decide(won, second, secondSeen, secondMasks[i]);
     }
   }
 
@@ -71,8 +67,11 @@ final class BitTable extends Table implements Claims.Keys {
   void setAt(Chunk chunk, int key) {
     for (int partition = 0; partition < partitions; partition++) {
       Chunk.Lane lane = chunk.lane(partition);
-      complete(start + lane.first[key], lane.firstSeen[key], lane.firstMask[key]);
-      complete(start + lane.second[key], lane.secondSeen[key], lane.secondMask[key]);
+      long first = start + lane.first[key];
+      long second = start + lane.second[key];
+      long secondSeen = words.getPlain(second);
+      complete(first, words.getPlain(first), lane.firstMask[key]);
+      complete(second, secondSeen, lane.secondMask[key]);
     }
   }
 

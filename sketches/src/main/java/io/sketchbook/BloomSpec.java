@@ -24,7 +24,7 @@ public final class BloomSpec extends FilterSpec<BloomFilter> {
   /** Sizes a filter to err at no more than {@code fpp} with this many distinct keys. */
   public static BloomSpec of(long expectedKeys, double fpp) {
     FilterTerms terms = new FilterTerms(0, expectedKeys, fpp, false);
-    Geometry geometry = BITS.forAccuracy(expectedKeys, fpp);
+    Geometry geometry = BITS.forAccuracy(expectedKeys, fpp, FilterMath.USUAL_OVERHEAD);
     return new BloomSpec(
         new BloomLayout(terms, new StageLayout(geometry, Claims.areNeeded(expectedKeys, fpp))));
   }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Chunk {
   /** Enough to hide the first and last miss of a pass, and few enough to stay in the cache. */
-  static final int CAPACITY = 128;
+  static final int CAPACITY = 512;
 
   final long[] hashes = new long[CAPACITY];
   final boolean[] verdicts = new boolean[CAPACITY];
@@ -25,7 +25,10 @@ final class Chunk {
   /** In a chunk of combined keys, how often each came. */
   final int[] repeats = new int[CAPACITY];
 
-  private final byte[] recent = new byte[4 * CAPACITY];
+  /** For Count-Min, the least counter of each key so far. */
+  final long[] estimates = new long[CAPACITY];
+
+  private final short[] recent = new short[4 * CAPACITY];
   private Lane[] lanes = {};
   private @Nullable Chunk selection;
 
@@ -54,7 +57,7 @@ final class Chunk {
     for (int i = 0; i < size; i++) {
       chosen.hashes[count] = hashes[i];
       chosen.origins[count] = i;
-      count += verdicts[i] == verdict ? 1 : 0;
+      count += verdicts[i] ^ !verdict ? 1 : 0; // With == the JIT would branch.
     }
     chosen.size = count;
     return chosen;
@@ -74,7 +77,7 @@ final class Chunk {
       int index = Math.min(earlier, count);
       index = combined.hashes[index] == hashes[i] ? index : count;
       combined.repeats[index]++;
-      recent[place] = (byte) index;
+      recent[place] = (short) index;
       count = Math.max(count, index + 1);
     }
     combined.size = count;
@@ -124,15 +127,12 @@ final class Chunk {
     return sum;
   }
 
-  /**
-   * For each key, two words: their offsets in a table, the key's cells there, and what was read.
-   */
+  /** For each key, two words: their offsets in a table, its cells there, and the first as read. */
   static final class Lane {
     final long[] first = new long[CAPACITY];
     final long[] second = new long[CAPACITY];
     final long[] firstMask = new long[CAPACITY];
     final long[] secondMask = new long[CAPACITY];
     final long[] firstSeen = new long[CAPACITY];
-    final long[] secondSeen = new long[CAPACITY];
   }
 }

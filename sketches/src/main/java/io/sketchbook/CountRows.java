@@ -60,35 +60,28 @@ final class CountRows {
 
   /** Returns the estimates, in an array that belongs to the chunk. */
   long[] estimateAll(Chunk chunk) {
-    long[] estimates = noEstimates(chunk);
+    long[] estimates = chunk.estimates;
+    int size = chunk.size;
+    Arrays.fill(estimates, 0, size, Long.MAX_VALUE);
     for (int row = 0; row < depth; row++) {
-      lower(estimates, gather(chunk, row).firstSeen, chunk.size);
+      lower(estimates, gather(chunk, row).firstSeen, size);
     }
     return estimates;
   }
 
-  /** Counts combined keys, a row at a time where order does not matter, and returns the same. */
-  long[] addAll(Chunk combined) {
+  /** Counts combined keys, a row at a time where order does not matter. */
+  void addAll(Chunk combined) {
     int size = combined.size;
     int[] counts = combined.repeats;
-    if (conservative) {
-      long[] estimates = estimateAll(combined);
-      for (int i = 0; i < size; i++) {
-        estimates[i] = addConservatively(combined.hashes[i], counts[i]);
-      }
-      return estimates;
-    }
-    long[] estimates = noEstimates(combined);
     for (int row = 0; row < depth; row++) {
-      Chunk.Lane lane = gather(combined, row);
-      long[] counters = lane.first;
-      long[] values = lane.firstSeen;
-      for (int i = 0; i < size; i++) {
-        values[i] = bump(counters[i], counts[i]);
+      long[] counters = gather(combined, row).first;
+      for (int i = 0; !conservative && i < size; i++) {
+        bump(counters[i], counts[i]);
       }
-      lower(estimates, values, size);
     }
-    return estimates;
+    for (int i = 0; conservative && i < size; i++) {
+      addConservatively(combined.hashes[i], counts[i]);
+    }
   }
 
   long total() {
@@ -168,12 +161,6 @@ final class CountRows {
   private static long lesser(long estimate, long counter) {
     long difference = counter - estimate;
     return estimate + (difference & ((difference & ~counter) >> 63));
-  }
-
-  private static long[] noEstimates(Chunk chunk) {
-    long[] estimates = chunk.lane(0).secondSeen;
-    Arrays.fill(estimates, 0, chunk.size, Long.MAX_VALUE);
-    return estimates;
   }
 
   /** Finds and reads each key's counter in a row, as the first word of a lane. */

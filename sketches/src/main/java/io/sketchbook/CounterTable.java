@@ -36,7 +36,7 @@ final class CounterTable extends Table {
 
   /** Counts each key, a line at a time. Every word still sees the keys in their order. */
   void addAll(Chunk chunk) {
-    lookAtAll(chunk);
+    fetchAll(chunk);
     chunk.setAll(false);
     for (int partition = 0; partition < partitions; partition++) {
       Chunk.Lane lane = chunk.lane(partition);

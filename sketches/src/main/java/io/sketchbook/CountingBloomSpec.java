@@ -17,7 +17,8 @@ public final class CountingBloomSpec extends FilterSpec<CountingBloomFilter> {
   /** Sizes a filter to err at no more than {@code fpp} while it holds this many distinct keys. */
   public static CountingBloomSpec of(long expectedKeys, double fpp) {
     FilterTerms terms = new FilterTerms(0, expectedKeys, fpp, false);
-    return with(terms, FilterMath.COUNTERS.forAccuracy(expectedKeys, fpp));
+    return with(
+        terms, FilterMath.COUNTERS.forAccuracy(expectedKeys, fpp, FilterMath.COUNTING_OVERHEAD));
   }
 
   /** Returns a spec whose false positives are other keys. Only equal seeds can be merged. */

@@ -43,9 +43,9 @@ final class CountingCells extends FilterCells {
     int removed = 0;
     for (int from = 0; from < batch.size(); from += Chunk.CAPACITY) {
       Chunk chunk = batch.chunk(from);
-      table.lookAtAll(chunk);
+      table.fetchAll(chunk);
       for (int i = 0; i < chunk.size; i++) {
-        chunk.verdicts[i] = chunk.verdicts[i] && table.remove(chunk.hashes[i]);
+        chunk.verdicts[i] = table.remove(chunk.hashes[i]);
       }
       removed += chunk.report(results, from);
     }

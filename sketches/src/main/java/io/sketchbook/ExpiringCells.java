@@ -68,15 +68,14 @@ final class ExpiringCells extends FilterCells {
     long word = generations.advance();
     int live = generations.live(word, 0);
     BitTable current = generations.table(word, 0);
-    current.lookAtAll(chunk);
+    current.fetchAll(chunk);
     for (int age = 1; age < live; age++) {
-      generations.table(word, age).prefetch(chunk.lane(0), chunk.size);
+      generations.table(word, age).gather(chunk.lane(0), chunk.size);
     }
     int added = 0;
     for (int i = 0; i < chunk.size; i++) {
-      boolean inCurrent = chunk.verdicts[i];
-      boolean won = !inCurrent && claimAt(chunk, i, word, live);
-      added += won || (!inCurrent && current.addAt(chunk, i)) ? 1 : 0;
+      boolean won = claimAt(chunk, i, word, live);
+      added += won || current.addAt(chunk, i) ? 1 : 0;
       chunk.verdicts[i] = won;
     }
     noteNewKeys(current, added, chunk.sumOfHashes());

@@ -29,6 +29,9 @@ record FilterMath(int cellsPerWord) {
   /** The same for a table that is one of several that a query reads, where lines cost more. */
   static final double LAYERED_OVERHEAD = 1.2;
 
+  /** The same for counters, which are few to a word, and so would take many lines. */
+  static final double COUNTING_OVERHEAD = 1.3;
+
   /** Covers what a line loses because its cells come from 1,024 patterns rather than all. */
   private static final double PATTERN_ALLOWANCE = 1.003;
 
@@ -103,9 +106,9 @@ record FilterMath(int cellsPerWord) {
   }
 
   /** Returns the table for a filter that promises {@code fpp} at this many keys. */
-  Geometry forAccuracy(long keys, double fpp) {
+  Geometry forAccuracy(long keys, double fpp, double overhead) {
     double cellFpp = cellBudget(keys, fpp);
-    Geometry shape = smallest(keys, cellFpp, USUAL_OVERHEAD * log(fpp) / log(cellFpp));
+    Geometry shape = smallest(keys, cellFpp, overhead * log(fpp) / log(cellFpp));
     return limitedAt(shape, overfullFpp(fpp));
   }
 

@@ -22,22 +22,23 @@ record Stage(BitTable table, @Nullable Claims claims) {
 
   /** Adds the keys in order, and gives each its verdict. */
   void addAll(Chunk chunk) {
-    table.lookAtAll(chunk);
+    table.fetchAll(chunk);
     if (claims == null) {
       table.addAll(chunk);
       return;
     }
-    boolean[] verdicts = chunk.verdicts;
     for (int i = 0; i < chunk.size; i++) {
-      boolean present = verdicts[i];
-      verdicts[i] = !present && claimAt(claims, chunk, i);
+      chunk.verdicts[i] = claimAt(claims, chunk, i);
     }
   }
 
   private boolean claimAt(Claims claims, Chunk chunk, int key) {
     long hash = chunk.hashes[key];
     long seen = claims.observe(hash);
-    if (table.containsAt(chunk, key) || !claims.claim(hash, seen)) {
+    if (table.containsAt(chunk, key)) {
+      return false;
+    }
+    if (!claims.claim(hash, seen)) {
       return claims.add(hash, table);
     }
     table.setAt(chunk, key);

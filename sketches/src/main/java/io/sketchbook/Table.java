@@ -75,44 +75,57 @@ abstract class Table {
 
   /** Returns the bits of {@link #occupied} that stand for the key's cells in its first word. */
   final long firstMask(long picks) {
-    return rotate(patterns[(int) (picks >>> 54)], (int) (picks >>> 32));
+    return rotate(pattern(picks >>> 54), (int) (picks >>> 32));
   }
 
   final long secondMask(long picks) {
-    return rotate(patterns[(int) (picks >>> 44) & (Patterns.COUNT - 1)], (int) (picks >>> 38));
+    return rotate(pattern(picks >>> 44), (int) (picks >>> 38));
+  }
+
+  /** Masked by the length, and not by the constant that it is, the index needs no check. */
+  private long pattern(long index) {
+    return patterns[(int) index & (patterns.length - 1)];
   }
 
   /** Returns a word that holds the keys of both. */
   abstract long merged(long ours, long theirs);
 
   public final boolean contains(long hash) {
-    return missing(hash, 0) == 0 && (partitions == 1 || containsRest(hash));
+    long missing;
+    int partition = 0;
+    do {
+      long probe = probe(hash, partition);
+      long line = start + line(probe, partition);
+      long picks = Remix.respread(probe);
+      missing =
+          (firstMask(picks) & ~occupied(words.getPlain(firstWord(line, picks))))
+              | (secondMask(picks) & ~occupied(words.getPlain(secondWord(line, picks))));
+    } while (++partition < partitions && missing == 0);
+    return missing == 0;
   }
 
   /** Gives each key its verdict. Most absent keys cost one line, however many a key has. */
   final void containsAll(Chunk chunk) {
-    chunk.setAll(true);
     look(chunk, 0, chunk.lane(0));
     for (int partition = 1; partition < partitions; partition++) {
       Chunk candidates = chunk.select(true);
       if (candidates.size == 0) {
         return;
       }
-      candidates.setAll(true);
       look(candidates, partition, chunk.lane(0));
       chunk.adopt(candidates);
     }
   }
 
-  /** Does the same, and leaves every line of every key in a lane of the chunk, and in the cache. */
-  final void lookAtAll(Chunk chunk) {
-    chunk.setAll(true);
+  /** Leaves every line of every key in a lane of the chunk, and in the cache. */
+  final void fetchAll(Chunk chunk) {
     for (int partition = 0; partition < partitions; partition++) {
-      look(chunk, partition, chunk.lane(partition));
+      locate(chunk.hashes, chunk.size, partition, chunk.lane(partition));
+      gather(chunk.lane(partition), chunk.size);
     }
   }
 
-  /** Asks again for a key that this table, or one of the same shape and salt, has looked at. */
+  /** Asks for a key that this table, or one of the same shape and salt, has fetched. */
   final boolean containsAt(Chunk chunk, int key) {
     for (int partition = 0; partition < partitions; partition++) {
       Chunk.Lane lane = chunk.lane(partition);
@@ -124,20 +137,14 @@ abstract class Table {
     return true;
   }
 
-  private void gather(Chunk.Lane lane, int size) {
+  /**
+   * Brings near the lines of a lane, as this table has them. It reads only the first word of each:
+   * a second read of a line that is on its way would halve the misses in flight.
+   */
+  final void gather(Chunk.Lane lane, int size) {
     for (int i = 0; i < size; i++) {
       lane.firstSeen[i] = words.getPlain(start + lane.first[i]);
-      lane.secondSeen[i] = words.getPlain(start + lane.second[i]);
     }
-  }
-
-  /** Brings near the lines of a lane, as this table has them. */
-  final void prefetch(Chunk.Lane lane, int size) {
-    long sum = 0;
-    for (int i = 0; i < size; i++) {
-      sum += words.getPlain(start + lane.first[i]);
-    }
-    keep(sum);
   }
 
   /** Reads a word of each of one key's lines, so that their cache misses overlap. */
@@ -147,13 +154,9 @@ abstract class Table {
       for (int partition = 0; partition < partitions; partition++) {
         sum += words.getPlain(start + line(probe(hash, partition), partition));
       }
-      keep(sum);
-    }
-  }
-
-  private void keep(long sum) {
-    if (sum == salt) {
-      sink = sum;
+      if (sum == salt) {
+        sink = sum;
+      }
     }
   }
 
@@ -173,7 +176,7 @@ abstract class Table {
     }
   }
 
-  /** Turns the verdict to false for each key that lacks a cell in this partition. */
+  /** Gives each key the verdict of one partition. */
   private void look(Chunk chunk, int partition, Chunk.Lane lane) {
     int size = chunk.size;
     locate(chunk.hashes, size, partition, lane);
@@ -181,8 +184,8 @@ abstract class Table {
     for (int i = 0; i < size; i++) {
       long missing =
           (lane.firstMask[i] & ~occupied(lane.firstSeen[i]))
-              | (lane.secondMask[i] & ~occupied(lane.secondSeen[i]));
-      chunk.verdicts[i] &= missing == 0;
+              | (lane.secondMask[i] & ~occupied(words.getPlain(start + lane.second[i])));
+      chunk.verdicts[i] = missing == 0;
     }
   }
 
@@ -202,25 +205,9 @@ abstract class Table {
       lane.first[i] = firstWord(lines[i], picks[i]);
     }
     for (int i = 0; i < size; i++) {
-      lane.secondMask[i] = secondMask(picks[i]);
-      lane.firstMask[i] = firstMask(picks[i]);
+      long picked = picks[i];
+      lane.firstMask[i] = firstMask(picked);
+      lane.secondMask[i] = secondMask(picked);
     }
-  }
-
-  private boolean containsRest(long hash) {
-    for (int partition = 1; partition < partitions; partition++) {
-      if (missing(hash, partition) != 0) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private long missing(long hash, int partition) {
-    long probe = probe(hash, partition);
-    long line = start + line(probe, partition);
-    long picks = Remix.respread(probe);
-    return (firstMask(picks) & ~occupied(words.getPlain(firstWord(line, picks))))
-        | (secondMask(picks) & ~occupied(words.getPlain(secondWord(line, picks))));
   }
 }

@@ -19,7 +19,7 @@ final class TopKCells extends FrequencyCells {
           .reversed()
           .thenComparing(TopK.Entry::key, Arrays::compareUnsigned);
 
-  final int maxKeyBytes;
+  private final int maxKeyBytes;
   private final int k;
   private final Candidates candidates;
 
@@ -65,7 +65,8 @@ final class TopKCells extends FrequencyCells {
     }
     for (int from = 0; from < batch.size(); from += Chunk.CAPACITY) {
       Chunk chunk = batch.chunk(from).combine();
-      long[] estimates = rows.addAll(chunk);
+      rows.addAll(chunk);
+      long[] estimates = rows.estimateAll(chunk);
       for (int i = 0; i < chunk.size; i++) {
         int key = from + chunk.origins[i];
         candidates.offer(

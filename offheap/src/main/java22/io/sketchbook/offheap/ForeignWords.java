@@ -18,6 +18,9 @@ import java.nio.file.Path;
 final class ForeignWords extends Words {
   private static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
 
+  /** Spares reads the check of alignment, and one of the 15 levels that the JIT will inline. */
+  private static final VarHandle UNCHECKED_WORD = ValueLayout.JAVA_LONG_UNALIGNED.varHandle();
+
   private final MemorySegment segment;
   private final Unmapper unmapper;
 
@@ -33,7 +36,7 @@ final class ForeignWords extends Words {
   @Override
   public long getPlain(long offset) {
     try {
-      return segment.get(ValueLayout.JAVA_LONG_UNALIGNED, offset);
+      return (long) UNCHECKED_WORD.get(segment, offset);
     } catch (RuntimeException e) {
       throw refusal(e, false);
     } finally {

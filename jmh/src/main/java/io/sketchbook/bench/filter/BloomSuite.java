@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 
 /** The fixed Bloom filter, in the cache and far beyond it, on each mapping. */
 public final class BloomSuite implements Suite {
-  private static final long SMALL = 1_000_000;
-  private static final long LARGE = 100_000_000;
+  static final long SMALL = 1_000_000;
+  static final long LARGE = 100_000_000;
 
   @Override
   public List<Comparison> comparisons(long maxKeys) {

@@ -13,13 +13,23 @@ import static io.sketchbook.bench.keys.Calls.LONG;
 import io.sketchbook.bench.harness.Comparison;
 import io.sketchbook.bench.harness.Suite;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The filters that grow, count and expire, with {@code long} keys, on the default mapping. */
 public final class FilterKindsSuite implements Suite {
   @Override
   public List<Comparison> comparisons(long maxKeys) {
-    Lineup lineup = new Lineup(Math.min(10_000_000, maxKeys));
-    return List.of(
+    // Between these sizes a filter is in and out of the last cache, and its times are erratic.
+    Stream<Comparison> layered =
+        Stream.of(BloomSuite.SMALL, BloomSuite.LARGE)
+            .map(keys -> new Lineup(Math.min(keys, maxKeys)))
+            .distinct()
+            .flatMap(FilterKindsSuite::layered);
+    return Stream.concat(layered, counting(new Lineup(Math.min(10_000_000, maxKeys)))).toList();
+  }
+
+  private static Stream<Comparison> layered(Lineup lineup) {
+    return Stream.of(
         lineup
             .compare("Scalable before it grows, single calls", lineup.filter(SCALABLE, LONG))
             .within(lineup.filter(BLOOM, LONG), 1.3),
@@ -32,13 +42,17 @@ public final class FilterKindsSuite implements Suite {
                 lineup.filter(GROWN, BATCH))
             .faster(lineup.filter(GUAVA, LONG), 2),
         lineup
+            .compare("Expiring, batches", lineup.filter(EXPIRING, BATCH))
+            .within(lineup.filter(BLOOM, BATCH), 2.5));
+  }
+
+  private static Stream<Comparison> counting(Lineup lineup) {
+    return Stream.of(
+        lineup
             .compare("Counting, single calls", lineup.filter(COUNTING, LONG))
             .faster(lineup.filter(COMMONS_COUNTING, LONG), 2),
         lineup
             .compare("Counting, batches", lineup.filter(COUNTING, BATCH))
-            .faster(lineup.filter(COMMONS_COUNTING, LONG), 2),
-        lineup
-            .compare("Expiring, batches", lineup.filter(EXPIRING, BATCH))
-            .within(lineup.filter(BLOOM, BATCH), 2.5));
+            .faster(lineup.filter(COMMONS_COUNTING, LONG), 2));
   }
 }

@@ -28,7 +28,7 @@ import org.openjdk.jmh.annotations.State;
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class FloorBenchmark {
   private static final int HALF_LINE = LINE_BYTES / 2;
-  private static final int CHUNK = 128;
+  private static final int CHUNK = 512;
 
   @Param("1000000")
   public long capacity;
@@ -66,9 +66,7 @@ public class FloorBenchmark {
   public long add() {
     long sum = 0;
     for (int from = 0; from < lines.length; from += CHUNK) {
-      for (int i = from; batched && i < from + CHUNK; i++) {
-        sum += words.getPlain(lines[i]);
-      }
+      sum += batched ? readChunk(from, 0) : 0;
       for (int i = from; i < from + CHUNK; i++) {
         words.getAndAdd(lines[i], 1);
         words.getAndAdd(lines[i] + HALF_LINE, 1);
@@ -88,10 +86,21 @@ public class FloorBenchmark {
     return read(BLOCK);
   }
 
+  /**
+   * A word of each line and then the other, which beyond the cache is quicker than both at once.
+   */
   private long read(int count) {
     long sum = 0;
-    for (int i = 0; i < count; i++) {
-      sum += words.getPlain(lines[i]) + words.getPlain(lines[i] + HALF_LINE);
+    for (int from = 0; from < count; from += CHUNK) {
+      sum += readChunk(from, 0) + readChunk(from, HALF_LINE);
+    }
+    return sum;
+  }
+
+  private long readChunk(int from, int offset) {
+    long sum = 0;
+    for (int i = from; i < from + CHUNK; i++) {
+      sum += words.getPlain(lines[i] + offset);
     }
     return sum;
   }

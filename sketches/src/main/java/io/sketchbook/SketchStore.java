@@ -17,7 +17,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +39,7 @@ public final class SketchStore implements AutoCloseable {
   private final Upkeep upkeep;
   private final @Nullable BackgroundSync backgroundSync;
   private final SpecCache specs = new SpecCache();
-  private final AtomicBoolean open = new AtomicBoolean(true);
+  private boolean closed;
 
   private SketchStore(Builder options) throws IOException {
     directory =
@@ -379,10 +378,11 @@ public final class SketchStore implements AutoCloseable {
     return directory.root();
   }
 
-  /** Syncs and closes every sketch that was opened through this store. */
+  /** Syncs and closes every sketch that was opened through this store. A second caller waits. */
   @Override
-  public void close() {
-    if (open.getAndSet(false)) {
+  public synchronized void close() {
+    if (!closed) {
+      closed = true;
       if (backgroundSync != null) {
         backgroundSync.close();
       }

@@ -79,6 +79,7 @@ public final class Main {
   }
 
   public static void main(String[] arguments) {
+    Shutdown.install();
     System.exit(run(Console.system(), arguments));
   }
 
@@ -138,7 +139,8 @@ public final class Main {
   }
 
   private static int report(Console console, Throwable failure) {
-    if (failure instanceof StandardOutput.ClosedException
+    if (Shutdown.hasBegun()
+        || failure instanceof StandardOutput.ClosedException
         || failure.getCause() instanceof StandardOutput.ClosedException) {
       return SUCCESS;
     }

@@ -30,7 +30,7 @@ final class RestoreCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
-    requireSnapshot(console(), file);
+    requireSnapshot(file);
     try (SketchStore store = openOrCreateStore()) {
       Progress.timed(
           console(),
@@ -40,13 +40,5 @@ final class RestoreCommand extends Subcommand {
               : () -> store.restore(name, file));
     }
     return Main.SUCCESS;
-  }
-
-  static void requireSnapshot(Console console, Path file) {
-    InputFiles.requireReadable(file);
-    if (file.equals(InputFiles.STANDARD_STREAM) && console.isTerminal(Terminal.Stream.IN)) {
-      throw new IllegalArgumentException(
-          "a snapshot is binary; name a file, or redirect the input");
-    }
   }
 }

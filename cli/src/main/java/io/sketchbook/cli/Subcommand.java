@@ -2,6 +2,7 @@ package io.sketchbook.cli;
 
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
+import io.sketchbook.cli.input.InputFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,15 +26,23 @@ abstract class Subcommand implements Callable<Integer> {
   }
 
   final SketchStore openOrCreateStore() {
-    return SketchStore.open(main.storeDirectory());
+    return Shutdown.closing(SketchStore.open(main.storeDirectory()));
   }
 
   final SketchStore openStore() {
-    return SketchStore.open(existingStore());
+    return Shutdown.closing(SketchStore.open(existingStore()));
   }
 
   final SketchStore openStoreReadOnly() {
     return SketchStore.openReadOnly(existingStore());
+  }
+
+  final void requireSnapshot(Path file) {
+    InputFiles.requireReadable(file);
+    if (file.equals(InputFiles.STANDARD_STREAM) && console().isTerminal(Terminal.Stream.IN)) {
+      throw new IllegalArgumentException(
+          "a snapshot is binary; name a file, or redirect the input");
+    }
   }
 
   static <S extends Sketch> S open(SketchStore store, String name, Class<S> type, String remedy) {

@@ -5,10 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sketchbook.cli.input.Chunk;
+import io.sketchbook.format.CheckedWord;
+import io.sketchbook.format.Header;
 import io.sketchbook.testkit.ChildJvm;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,6 +91,21 @@ class ProcessTest extends CliTestBase {
     assertThat(run("dedupe seen", "b\n").succeeds()).isEqualTo("b\n");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aSignalClosesTheSketchWhetherItIsIdleOrBusy(boolean busy) throws Exception {
+    ChildJvm child = start("dedupe", "seen");
+    echo(child, "a");
+    assertThat(writerMark()).isNotEqualTo(CheckedWord.ZERO);
+    if (busy) {
+      child.send("a\n".repeat(1_000_000));
+    }
+    child.signal("TERM");
+    assertThat(child.exitStatus()).isEqualTo(128 + 15);
+    assertThat(child.errors()).isEmpty();
+    assertThat(writerMark()).isEqualTo(CheckedWord.ZERO);
+  }
+
   @Test
   void recordsOfASlowPipeArePrintedAsTheyCome() throws Exception {
     ChildJvm child = start("dedupe", "seen", "--csv-column", "k");
@@ -126,6 +146,12 @@ class ProcessTest extends CliTestBase {
   @Test
   void aNameThatTheLocaleGarbledIsRefused() {
     run("dedupe \ufffd\ufffd").failsWith("LC_ALL=C.UTF-8");
+  }
+
+  private long writerMark() throws IOException {
+    return ByteBuffer.wrap(Files.readAllBytes(store().resolve("seen.sketch")))
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .getLong(Header.WRITER_MARK_OFFSET);
   }
 
   private ChildJvm start(Object... arguments) throws IOException {

@@ -34,7 +34,12 @@ public final class HashRingSpec extends SketchSpec<HashRing> {
 
   /** Returns the spec of a ring whose nodes get keys in proportion to their weights. */
   public static HashRingSpec of(Map<String, ? extends Number> weights) {
-    return build(new RingNodes(weights), DEFAULT_POINTS_PER_NODE, 0);
+    return of(weights, DEFAULT_POINTS_PER_NODE);
+  }
+
+  /** Does the same with this many points for a weight of 1. Large weights need few. */
+  public static HashRingSpec of(Map<String, ? extends Number> weights, int pointsPerNode) {
+    return build(new RingNodes(weights), pointsPerNode, 0);
   }
 
   /** Sets the points of a node of weight 1. Shares vary by one over the square root of that. */

@@ -111,10 +111,9 @@ final class RingPoints {
 
   private static long total(RingNodes nodes, int pointsPerNode) {
     RingLayout.requirePointsPerNode(pointsPerNode);
-    long total = 0;
-    for (double weight : nodes.weights) {
-      total = CountRows.plus(total, count(weight, pointsPerNode));
-    }
+    // As a double, whose cast saturates where a sum of longs would wrap.
+    long total =
+        (long) Arrays.stream(nodes.weights).map(w -> (double) count(w, pointsPerNode)).sum();
     return Require.inRange(
         "the sum of the weights times the points per node", total, 1, RingLayout.MAX_POINTS);
   }

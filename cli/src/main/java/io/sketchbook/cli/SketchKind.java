@@ -90,8 +90,7 @@ enum SketchKind {
       if (options.nodes.isEmpty()) {
         throw new IllegalArgumentException("a ring needs nodes, such as --nodes a,b,c");
       }
-      return HashRingSpec.of(Nodes.weights(options.nodes, Map.of()))
-          .withPointsPerNode(options.pointsPerNode)
+      return HashRingSpec.of(Nodes.weights(options.nodes, Map.of()), options.pointsPerNode)
           .withSeed(options.seed);
     }
   };

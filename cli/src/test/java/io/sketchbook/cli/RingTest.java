@@ -39,6 +39,12 @@ class RingTest extends CliTestBase {
   }
 
   @Test
+  void largeWeightsGoWithFewPoints() {
+    run("create ring r --nodes a=10000,b=10000 --points-per-node 2").succeeds();
+    assertThat(run("route r", "key\n").succeeds()).matches("[ab]\tkey\n");
+  }
+
+  @Test
   void aDryRunTellsWhatTheChangeThenMoves() {
     run("create ring r --nodes a,b,c,d").succeeds();
     List<String> before = run("route r", urls(0, 20_000)).succeeds().lines().toList();

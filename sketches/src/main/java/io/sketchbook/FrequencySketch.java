@@ -167,11 +167,6 @@ public abstract class FrequencySketch extends Sketch {
     return narrow(current()).rows.estimate(hash);
   }
 
-  /** Returns an empty batch for up to this many keys. */
-  public KeyBatch newBatch(int capacity) {
-    return new KeyBatch(capacity);
-  }
-
   /** Counts each key of a batch once. */
   public final void addAll(KeyBatch batch) {
     FrequencyCells cells;

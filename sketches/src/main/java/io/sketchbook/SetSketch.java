@@ -70,11 +70,6 @@ public abstract class SetSketch extends Sketch {
     return insert(hash, HASHED_KEYS);
   }
 
-  /** Returns an empty batch for up to this many keys. */
-  public final KeyBatch newBatch(int capacity) {
-    return new KeyBatch(capacity);
-  }
-
   /** Adds the keys of a batch in order, and returns for how many {@code add} would say true. */
   public final int addAll(KeyBatch batch) {
     return addAll(batch, batch.verdicts);

@@ -37,6 +37,11 @@ public abstract class Sketch implements AutoCloseable {
   /** Returns the parameters of the sketch, which a replacement may change. */
   public abstract SketchSpec<?> spec();
 
+  /** Returns an empty batch for up to this many keys. A top-K's serves other sketches as well. */
+  public final KeyBatch newBatch(int capacity) {
+    return spec().newBatch(capacity);
+  }
+
   /** Returns the length of the file. */
   public final long sizeInBytes() {
     return current().byteSize();

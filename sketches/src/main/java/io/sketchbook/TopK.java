@@ -26,12 +26,6 @@ public final class TopK extends FrequencySketch {
     return (TopKSpec) current().spec;
   }
 
-  /** Returns a batch that also keeps the bytes of its keys. It serves other sketches as well. */
-  @Override
-  public KeyBatch newBatch(int capacity) {
-    return spec().newBatch(capacity);
-  }
-
   /** Returns at most k keys, the largest count first, and among equal counts in byte order. */
   public List<Entry> top() {
     return topOf(List.of(this));

@@ -58,6 +58,11 @@ final class Attachment {
     return !ended;
   }
 
+  /** Says whether the store has deleted or replaced the sketch. */
+  synchronized boolean isRetired() {
+    return !ended && cells.file.hasAnnouncement() && !cells.file.isInStore();
+  }
+
   /** Counts one handle less, makes its adds durable, and says whether it was the last. */
   boolean release() {
     synchronized (this) {

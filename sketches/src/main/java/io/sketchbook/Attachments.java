@@ -8,6 +8,7 @@ import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +25,13 @@ final class Attachments {
     void on(Cells cells) throws IOException;
   }
 
+  private static final int SWEPT_PER_ADMISSION = 256;
+
   private final StoreDirectory directory;
   private final int limit;
   private final InstantSource clock;
   private final Map<String, Attachment> byName = new ConcurrentHashMap<>();
+  private final AtomicLong admissions = new AtomicLong();
   private volatile boolean closed;
 
   Attachments(StoreDirectory directory, int limit, InstantSource clock) {
@@ -138,6 +142,7 @@ final class Attachments {
   }
 
   void syncAll() {
+    dropRetired();
     forEach(Attachment::sync);
   }
 
@@ -173,12 +178,22 @@ final class Attachments {
   private void admit(String name, Attachment attachment) {
     if (byName.putIfAbsent(name, attachment) != null || closed) {
       attachment.end(false);
-    } else if (byName.size() > limit) {
+      return;
+    }
+    if (admissions.incrementAndGet() % (1 + byName.size() / SWEPT_PER_ADMISSION) == 0) {
+      dropRetired();
+    }
+    if (byName.size() > limit) {
       byName.values().stream()
           .filter(other -> other != attachment)
           .min(Comparator.comparingLong(Attachment::lastUse))
           .ifPresent(this::evict);
     }
+  }
+
+  /** Gives back the disk space of what other processes deleted or replaced, and nobody asks for. */
+  private void dropRetired() {
+    byName.values().stream().filter(Attachment::isRetired).forEach(this::evict);
   }
 
   private void evict(Attachment attachment) {

@@ -142,8 +142,11 @@ final class Catalog {
                 + kind.label()
                 + " cannot replace; delete it first");
       }
-    } catch (SketchFormatException expected) {
+    } catch (SketchFormatException e) {
       // Any kind may replace a damaged sketch: that is the remedy.
+      if (e.needsUpgrade()) {
+        throw e;
+      }
     }
   }
 

@@ -10,7 +10,9 @@ import io.sketchbook.format.RingLayout;
 import io.sketchbook.format.ScalableLayout;
 import io.sketchbook.format.StateWord;
 import io.sketchbook.format.TopKLayout;
+import java.nio.ByteBuffer;
 import java.time.InstantSource;
+import java.util.function.Consumer;
 
 /**
  * The algorithm of one kind of sketch, over one mapped file. Cells see only hashes, and know
@@ -47,6 +49,9 @@ abstract class Cells {
   /** Throws if the cells hold what no update could have written. Most kinds have no such values. */
   void verify() {}
 
+  /** Puts into the header of an image what this kind keeps there beside the state. */
+  void describeImage(ByteBuffer header) {}
+
   /** Readies the cells of an image, which nobody else can see yet, to take a sketch's place. */
   void restore() {
     verify();
@@ -60,6 +65,11 @@ abstract class Cells {
   Runnable planMerge(Cells source) {
     throw Mergeability.require(this, source)
         .refusal("a " + file.layout.kind().label() + " cannot be merged");
+  }
+
+  /** Returns a check for each of several sources in turn, which together may be too much. */
+  Consumer<Cells> checkOfSources() {
+    return this::planMerge;
   }
 
   /** Takes in the source, with its forms of key and its doubt about lost adds. Returns this. */

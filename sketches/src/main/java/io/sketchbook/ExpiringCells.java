@@ -1,7 +1,9 @@
 package io.sketchbook;
 
 import io.sketchbook.format.ExpiringLayout;
+import io.sketchbook.format.Header;
 import io.sketchbook.format.RotationWord;
+import java.nio.ByteBuffer;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,6 +91,12 @@ final class ExpiringCells extends FilterCells {
   @Override
   boolean needsRoom(long hash) {
     return !target().contains(hash);
+  }
+
+  /** Calls the spare dirty, since it may come into use before the image has read it. */
+  @Override
+  void describeImage(ByteBuffer header) {
+    header.putLong(Header.ROTATION_OFFSET, RotationWord.withSpareDirty(generations.word(), true));
   }
 
   /** Else writers that raced for the first rotation would prolong a generation long expired. */

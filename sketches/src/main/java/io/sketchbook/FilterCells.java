@@ -2,6 +2,8 @@ package io.sketchbook;
 
 import io.sketchbook.format.FilterTerms;
 import io.sketchbook.format.StateWord;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * What all filters share: working through a batch, and refusing keys when overfull.
@@ -96,10 +98,23 @@ abstract class FilterCells extends SetCells {
     Table ours = target();
     Table theirs = ((FilterCells) source).target();
     check.same("shape", ours.geometry, theirs.geometry);
-    if (!terms.allowsOverfill() && !ours.gauge.hasRoomFor(theirs)) {
+    requireRoom(ours.gauge.roomForUnion(), source);
+    return () -> ours.merge(theirs, file.isDraft());
+  }
+
+  @Override
+  final Consumer<Cells> checkOfSources() {
+    if (!spec.isMergeable()) {
+      return super.checkOfSources();
+    }
+    Predicate<Table> room = target().gauge.roomForUnion();
+    return super.checkOfSources().andThen(source -> requireRoom(room, source));
+  }
+
+  private void requireRoom(Predicate<Table> room, Cells source) {
+    if (!terms.allowsOverfill() && !room.test(((FilterCells) source).target())) {
       throw overfull();
     }
-    return () -> ours.merge(theirs);
   }
 
   private SketchFullException overfull() {

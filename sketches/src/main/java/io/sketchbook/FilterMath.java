@@ -1,5 +1,6 @@
 package io.sketchbook;
 
+import static io.sketchbook.format.Geometry.WORDS_PER_LINE;
 import static java.lang.StrictMath.exp;
 import static java.lang.StrictMath.log;
 import static java.lang.StrictMath.log1p;
@@ -39,7 +40,6 @@ record FilterMath(int cellsPerWord) {
   private static final double AIM = 0.98;
 
   private static final double LN_2 = log(2);
-  private static final int WORDS_PER_LINE = Geometry.LINE_BYTES / Long.BYTES;
   private static final int WORDS_PER_HALF = WORDS_PER_LINE / 2;
 
   /** Below a page, a table saves nothing, and luck decides its error. */

@@ -3,8 +3,6 @@ package io.sketchbook;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.sketchbook.format.Header;
-import io.sketchbook.format.Kind;
-import io.sketchbook.format.RotationWord;
 import io.sketchbook.format.StateWord;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
@@ -42,11 +40,7 @@ final class Image implements AutoCloseable {
     header.putLong(
         Header.STATE_OFFSET,
         WriterLease.mayHaveLostAdds(file) ? StateWord.with(state, StateWord.LOST_ADDS) : state);
-    if (file.layout.kind() == Kind.EXPIRING_BLOOM) {
-      // The spare may come into use before we have read it.
-      long rotation = file.checkedWord(Header.ROTATION_OFFSET);
-      header.putLong(Header.ROTATION_OFFSET, RotationWord.withSpareDirty(rotation, true));
-    }
+    cells.describeImage(header);
     // After the state was read, so that the length covers every stage that it counts.
     WordFile source = file.isCurrent() ? file.reopen() : null;
     return source == null ? null : new Image(source, header, cells.byteSize());

@@ -1,10 +1,12 @@
 package io.sketchbook;
 
 import static io.sketchbook.format.Geometry.LINE_BYTES;
+import static io.sketchbook.format.Geometry.WORDS_PER_LINE;
 
 import io.sketchbook.format.Geometry;
 import io.sketchbook.format.Remix;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Tells how many keys a table holds from the cells in use. That needs no shared counter, and stays
@@ -40,12 +42,32 @@ final class LoadGauge {
     return keys > 8 * keysPerMeasurement;
   }
 
-  boolean hasRoomFor(long keys) {
-    return holdsAtMost(List.of(), geometry.keyLimit() - keys);
+  /** Looks at ever more lines, until a yes is five standard deviations from wrong. */
+  boolean hasRoomFor(long newKeys) {
+    long keys = geometry.keyLimit() - newKeys;
+    long used = 0;
+    for (long from = 0, to = FIRST_SAMPLE_LINES; ; from = to, to *= 4) {
+      to = Math.min(to, sampleLines());
+      used += usedCells(List.of(), from, to);
+      double estimate = math.keys(geometry, used, to);
+      double keysInSample = (double) keys * to / geometry.linesPerPartition();
+      if (to == sampleLines() || estimate < keys * (1 - 5 / Math.sqrt(keysInSample))) {
+        return estimate <= keys;
+      }
+    }
   }
 
-  boolean hasRoomFor(Table other) {
-    return holdsAtMost(List.of(other), geometry.keyLimit());
+  /** Returns a test of whether there is room for a table's keys, and all those tested before. */
+  Predicate<Table> roomForUnion() {
+    long[] union = new long[sampleLines() * WORDS_PER_LINE];
+    return other -> {
+      long used = 0;
+      for (int i = 0; i < union.length; i++) {
+        union[i] |= word(table, 0, i) | word(other, 0, i);
+        used += Long.bitCount(table.occupied(union[i]));
+      }
+      return math.keys(geometry, used, sampleLines()) <= geometry.keyLimit();
+    };
   }
 
   /** Reads all lines, of this table together with others of its shape. */
@@ -63,25 +85,14 @@ final class LoadGauge {
     return load(List.of());
   }
 
-  /** Looks at ever more lines, until a yes is five standard deviations from wrong. */
-  private boolean holdsAtMost(List<Table> others, long keys) {
-    long lastSample = Math.min(LAST_SAMPLE_LINES, geometry.lines());
-    long used = 0;
-    for (long from = 0, to = FIRST_SAMPLE_LINES; ; from = to, to *= 4) {
-      to = Math.min(to, lastSample);
-      used += usedCells(others, from, to);
-      double estimate = math.keys(geometry, used, to);
-      double keysInSample = (double) keys * to / geometry.linesPerPartition();
-      if (to == lastSample || estimate < keys * (1 - 5 / Math.sqrt(keysInSample))) {
-        return estimate <= keys;
-      }
-    }
+  private int sampleLines() {
+    return (int) Math.min(LAST_SAMPLE_LINES, geometry.lines());
   }
 
   private long usedCells(List<Table> others, long fromLine, long toLine) {
     long used = 0;
     for (long line = fromLine; line < toLine; line += LAST_SAMPLE_LINES) {
-      int words = (int) Math.min(LAST_SAMPLE_LINES, toLine - line) * (LINE_BYTES / Long.BYTES);
+      int words = (int) Math.min(LAST_SAMPLE_LINES, toLine - line) * WORDS_PER_LINE;
       used +=
           others.isEmpty()
               ? usedAlone(line * LINE_BYTES, words)

@@ -1,5 +1,7 @@
 package io.sketchbook;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Map;
 import java.util.Objects;
 
@@ -22,7 +24,7 @@ final class Mergeability {
     Map<String, Object> ourValues = ours.parameters();
     Map<String, Object> theirValues = theirs.parameters();
     for (String name : parameters) {
-      check.same(name, String.valueOf(ourValues.get(name)), String.valueOf(theirValues.get(name)));
+      check.same(name, requireNonNull(ourValues.get(name)), requireNonNull(theirValues.get(name)));
     }
     return check.same("seed", ours.seed(), theirs.seed());
   }

@@ -79,12 +79,23 @@ final class SketchFile {
     return Header.decode(header, file.length(), file.path());
   }
 
+  /** Says whether the file has yet to get its name, so that nobody else can see it. */
+  boolean isDraft() {
+    return !path.equals(directory.pathOf(name));
+  }
+
   boolean isQuiet() {
     return words.getVolatile(STATE_OFFSET) == knownState;
   }
 
   boolean isCurrent() {
     return isQuiet() || refresh();
+  }
+
+  /** Says whether the file has lost its name, or may be about to. */
+  boolean hasAnnouncement() {
+    long state = words.getVolatile(STATE_OFFSET);
+    return CheckedWord.isIntact(state) && StateWord.announcement(state) != StateWord.SETTLED;
   }
 
   /** Returns the state as of the last {@link #refresh}, without touching the file. */
@@ -292,6 +303,6 @@ final class SketchFile {
 
   @Override
   public String toString() {
-    return "'" + name + "' (" + path + ")";
+    return "'" + name + "' (" + directory.pathOf(name) + ")";
   }
 }

@@ -1,5 +1,7 @@
 package io.sketchbook;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.offheap.Drafts;
 import io.sketchbook.offheap.LocalFileSystems;
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Where things are in a store's directory: the sketches, the drafts and the numbered locks. A
  * read-only store has neither of the last two.
  *
- * <p>Locks are taken in this order: draft, writers, upkeep, names.
+ * <p>Locks are taken in this order: writers, draft, upkeep, names.
  */
 final class StoreDirectory {
   /** Held for every change of what a name stands for. */
@@ -72,7 +74,7 @@ final class StoreDirectory {
 
   /** Held while a file is built for this name. */
   static long draftLock(String name) {
-    return lockNumber(1, KeyHash.of(name));
+    return lockNumber(1, KeyHash.of(name.getBytes(UTF_8)));
   }
 
   /** Shared by all who have the file open for writing. */

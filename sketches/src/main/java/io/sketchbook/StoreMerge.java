@@ -4,6 +4,7 @@ import io.sketchbook.offheap.LockFile;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Merges sketches of any store into one of this store.
@@ -62,8 +63,14 @@ final class StoreMerge {
   }
 
   private boolean mergeInto(Cells present) throws IOException {
+    Consumer<Cells> check = present.checkOfSources();
     for (String source : sources) {
-      origin.peek(source, present::planMerge);
+      origin.peek(
+          source,
+          cells -> {
+            check.accept(cells);
+            return cells;
+          });
     }
     long identity = present.file.identity;
     LockFile.Lock alone =

@@ -160,7 +160,8 @@ abstract class Table {
     }
   }
 
-  final void merge(Table other) {
+  /** Takes a CAS for each word that changes, unless nobody else can see this table. */
+  final void merge(Table other, boolean isPrivate) {
     Words source = other.words;
     long shift = other.start - start;
     for (long offset = start, end = start + geometry.byteSize();
@@ -169,6 +170,10 @@ abstract class Table {
       long theirs = source.getPlain(offset + shift);
       long ours = words.getPlain(offset);
       long both = merged(ours, theirs);
+      if (isPrivate) {
+        words.setPlain(offset, both);
+        continue;
+      }
       while (both != ours && !words.compareAndSet(offset, ours, both)) {
         ours = words.getVolatile(offset);
         both = merged(ours, theirs);

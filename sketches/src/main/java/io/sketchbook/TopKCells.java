@@ -49,7 +49,9 @@ final class TopKCells extends FrequencyCells {
 
   @Override
   long add(long hash, long count, @Nullable Object key, long offset, long length) {
-    KeptKeys.requireLength(length, maxKeyBytes);
+    if (!admits(length)) {
+      return 0;
+    }
     long estimate = rows.add(hash, count);
     if (count > 0) {
       candidates.offer(hash, estimate, key, offset, (int) length);
@@ -61,7 +63,9 @@ final class TopKCells extends FrequencyCells {
   void addAll(KeyBatch batch) {
     KeptKeys keys = batch.keptKeys();
     for (int i = 0; keys.maxKeyBytes > maxKeyBytes && i < batch.size(); i++) {
-      KeptKeys.requireLength(keys.length(i), maxKeyBytes);
+      if (!admits(keys.length(i))) {
+        return;
+      }
     }
     for (int from = 0; from < batch.size(); from += Chunk.CAPACITY) {
       Chunk chunk = batch.chunk(from).combine();
@@ -85,6 +89,15 @@ final class TopKCells extends FrequencyCells {
       offerAll(candidates.all());
       offerAll(other.candidates.all());
     };
+  }
+
+  /** Returns false only for a file that the handle is about to leave, where it will add again. */
+  private boolean admits(long keyBytes) {
+    if (keyBytes > maxKeyBytes && !file.isInStore()) {
+      return false;
+    }
+    KeptKeys.requireLength(keyBytes, maxKeyBytes);
+    return true;
   }
 
   private void offerAll(Map<Long, byte[]> keys) {

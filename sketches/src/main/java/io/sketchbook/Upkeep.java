@@ -14,6 +14,10 @@ import java.util.Optional;
 
 /** Snapshots, restores and verifies the sketches of a store, while writers go on. */
 final class Upkeep {
+  private interface ImageSource {
+    void writeTo(Image.Sink sink) throws IOException;
+  }
+
   private final StoreDirectory directory;
   private final Attachments attachments;
 
@@ -48,33 +52,13 @@ final class Upkeep {
   void restore(String name, InputStream in, Object source) throws IOException {
     directory.requireWritable();
     SnapshotCodec snapshot = new SnapshotCodec(in, source);
-    new Catalog(directory)
-        .overwrite(
-            name,
-            draft -> {
-              snapshot.readImage(
-                  (offset, chunk) -> {
-                    if (offset == 0) {
-                      draft.requireSpace(snapshot.length);
-                    }
-                    draft.write(offset, chunk);
-                  });
-              attachments.withDraft(name, draft, Cells::restore);
-            });
-    attachments.dropIfStale(name);
+    install(name, snapshot.length, snapshot::readImage);
   }
 
   void copy(String name, Sketch source) throws IOException {
     try (Image image = imageOf(source)) {
-      new Catalog(directory)
-          .overwrite(
-              name,
-              draft -> {
-                draft.requireSpace(image.length());
-                image.writeTo(draft::write);
-              });
+      install(name, image.length(), image::writeTo);
     }
-    attachments.dropIfStale(name);
   }
 
   Verification verify(String name) throws IOException {
@@ -95,6 +79,24 @@ final class Upkeep {
           return new Verification(
               cells.spec.kind(), cells.byteSize(), WriterLease.mayHaveLostAdds(cells.file));
         });
+  }
+
+  private void install(String name, long length, ImageSource image) throws IOException {
+    new Catalog(directory)
+        .overwrite(
+            name,
+            draft -> {
+              image.writeTo(
+                  (offset, chunk) -> {
+                    // Only now, so that a length that is damaged is called that.
+                    if (offset == 0) {
+                      draft.requireSpace(length);
+                    }
+                    draft.write(offset, chunk);
+                  });
+              attachments.withDraft(name, draft, Cells::restore);
+            });
+    attachments.dropIfStale(name);
   }
 
   private static Image imageOf(Sketch sketch) throws IOException {

@@ -1,6 +1,7 @@
 package io.sketchbook;
 
 import static io.sketchbook.format.Header.WRITER_MARK_OFFSET;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sketchbook.format.CheckedWord;
 import io.sketchbook.format.KeyHash;
@@ -75,11 +76,11 @@ final class WriterLease {
   }
 
   /** Without a boot id, as outside Linux, all boots look alike. */
-  private static String bootId() {
+  private static byte[] bootId() {
     try {
-      return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
+      return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip().getBytes(UTF_8);
     } catch (IOException e) {
-      return "";
+      return new byte[0];
     }
   }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.sketchbook.format.Header;
+import io.sketchbook.format.RotationWord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -67,6 +69,13 @@ class BetweenStoresTest extends StoreFixture {
       to.hyperLogLog("users");
       assertThatThrownBy(() -> to.copy("users", source)).hasMessageContaining("cannot replace");
     }
+  }
+
+  @Test
+  void aCopiedExpiringFilterIsReadyToRotate() throws IOException {
+    store.copy("copy", store.expiringBloom("recent", 100, 0.01, Duration.ofHours(1)));
+    long rotation = editHeader("copy", Header.ROTATION_OFFSET, word -> word);
+    assertThat(RotationWord.isSpareDirty(rotation)).isFalse();
   }
 
   @Test

@@ -102,6 +102,37 @@ class StoreMergeTest extends StoreFixture {
     assertThat(target.total()).isZero();
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void filtersThatFitAloneButNotTogetherChangeNothing(boolean counting) {
+    FilterSpec<?> spec = counting ? CountingBloomSpec.of(10_000, 0.01) : BloomSpec.of(10_000, 0.01);
+    Keys.add(store.openOrCreate("a", spec), 0, 13_000);
+    Keys.add(store.openOrCreate("b", spec), 13_000, 26_000);
+    List<String> both = List.of("a", "b");
+    assertThatThrownBy(() -> store.merge("target", both))
+        .isInstanceOf(SketchFullException.class)
+        .hasMessageContaining(fileOf("target").toString());
+    assertThat(store.names()).isEqualTo(both);
+
+    MembershipFilter target = store.openOrCreate("target", spec);
+    assertThatThrownBy(() -> store.merge("target", both)).isInstanceOf(SketchFullException.class);
+    assertThat(target.approximateCount()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aNewFilterGetsTheCellsThatOneInUseWould(boolean counting) throws IOException {
+    FilterSpec<?> spec = counting ? CountingBloomSpec.of(10_000, 0.01) : BloomSpec.of(10_000, 0.01);
+    Keys.add(store.openOrCreate("a", spec), 0, 6000);
+    Keys.add(store.openOrCreate("b", spec), 4000, 10_000);
+    store.openOrCreate("in use", spec);
+    store.merge("in use", List.of("a", "b"));
+    store.merge("new", List.of("a", "b"));
+    assertThat(Snapshots.of(store, "new")).isEqualTo(Snapshots.of(store, "in use"));
+    MembershipFilter merged = store.openOrCreate("new", spec);
+    assertThat(LongStream.range(0, 10_000).allMatch(merged::mightContain)).isTrue();
+  }
+
   @Test
   void ringsAndAnEmptyListAreRefused() {
     store.hashRing("source", List.of("a"));

@@ -54,6 +54,29 @@ class TopKTest extends StoreFixture {
   }
 
   @Test
+  void theFirstKeyAfterAReplacementKeepsItsBytes() {
+    TopK top = store.topK("hot", 4);
+    top.add("old");
+    store.topK("staged", 4);
+    store.replace("hot", "staged");
+    top.add("big", 1000);
+    assertThat(top.top()).hasToString("[big=1000]");
+  }
+
+  @Test
+  void aReplacementTakesTheLongerKeysThatItWasMadeFor() {
+    TopK single = store.openOrCreate("hot", TopKSpec.of(4).withMaxKeyLength(8));
+    TopK batched = store.open("hot", TopK.class);
+    single.add("short");
+    KeyBatch batch = store.topK("staged", 4).newBatch(1);
+    batch.add("longer than eight");
+    store.replace("hot", "staged");
+    single.add("longer than eight");
+    batched.addAll(batch);
+    assertThat(single.top()).hasToString("[longer than eight=2]");
+  }
+
+  @Test
   void aTinyTableListsNoKeyTwice() {
     TopK top = store.openOrCreate("tiny", TopKSpec.of(16).withCounters(2, 1).withMaxKeyLength(8));
     LongStream.range(0, 20_000).forEach(i -> top.add("k" + i % 300));

@@ -60,7 +60,7 @@ final class VerifyCommand extends Subcommand {
       throw new IllegalArgumentException("--prefix picks sketches, not snapshot files");
     }
     List<String> files = names.isEmpty() ? List.of(InputFiles.STANDARD_STREAM.toString()) : names;
-    files.forEach(file -> RestoreCommand.requireSnapshot(console(), Path.of(file)));
+    files.forEach(file -> requireSnapshot(Path.of(file)));
     Progress.forEach(
         console(), "verifying", files, file -> note(file, () -> verifySnapshot(Path.of(file))));
   }
@@ -91,8 +91,8 @@ final class VerifyCommand extends Subcommand {
               .put("status", "ok")
               .put("mayHaveLostAdds", found.mayHaveLostAdds()));
     } catch (SketchFormatException e) {
-      rows.add(row.put("status", "damaged"));
-      fail(Main.DAMAGE_FOUND, String.valueOf(e.getMessage()));
+      rows.add(row.put("status", e.needsUpgrade() ? "unreadable" : "damaged"));
+      fail(e.needsUpgrade() ? Main.FAILURE : Main.DAMAGE_FOUND, String.valueOf(e.getMessage()));
     } catch (NoSuchSketchException e) {
       // One that was not named has just been deleted.
       if (names.contains(name)) {

@@ -63,6 +63,18 @@ class UpkeepTest extends CliTestBase {
   }
 
   @Test
+  void aSketchOfALaterReleaseIsNeitherCalledDamagedNorOverwritten() throws IOException {
+    Path file = snapshot();
+    Path sketch = store().resolve("s.sketch");
+    byte[] later = Files.readAllBytes(sketch);
+    later[Long.BYTES]++;
+    Files.write(sketch, later);
+    assertThat(run("verify").failsWith("upgrade Sketchbook").out()).contains("unreadable");
+    run("restore s " + file).failsWith("upgrade Sketchbook");
+    assertThat(sketch).hasBinaryContent(later);
+  }
+
+  @Test
   void everyReportShowsThatAddsMayBeLost() throws IOException {
     Path file = snapshot();
     assertThat(run("list").succeeds() + run("verify").succeeds()).doesNotContain("LOST");

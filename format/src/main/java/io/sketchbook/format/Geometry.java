@@ -13,6 +13,7 @@ import java.io.Serializable;
 public record Geometry(int partitions, int probesPerWord, long linesPerPartition, long keyLimit)
     implements Serializable {
   public static final int LINE_BYTES = 64;
+  public static final int WORDS_PER_LINE = LINE_BYTES / Long.BYTES;
   public static final int MAX_PARTITIONS = 32;
   public static final int MAX_PROBES_PER_WORD = 4;
 

@@ -2,6 +2,7 @@ package io.sketchbook.format;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 
@@ -48,7 +49,8 @@ public final class Header {
 
   /** Returns the word that tells a file's handles under which name it was replaced. */
   public static long lastName(String name) {
-    return CheckedWord.of(KeyHash.of(name) | LAST_NAME_BITS);
+    // Not as a string: that would overwrite the thread's Utf8, which may hold a key being added.
+    return CheckedWord.of(KeyHash.of(name.getBytes(UTF_8)) | LAST_NAME_BITS);
   }
 
   /** Returns room for a header, in its byte order. */
@@ -84,7 +86,7 @@ public final class Header {
     }
     requireKnownVersion(header.getInt(VERSION_OFFSET), file);
     try {
-      Layout layout = readLayout(header);
+      Layout layout = readLayout(header, file);
       StateWord.validate(header.getLong(STATE_OFFSET), layout);
       CheckedWord.validate("writer mark", header.getLong(WRITER_MARK_OFFSET));
       CheckedWord.validate("rotation word", header.getLong(ROTATION_OFFSET));
@@ -108,23 +110,22 @@ public final class Header {
 
   static void requireKnownVersion(int version, Object file) {
     if (version != VERSION) {
-      throw new SketchFormatException(
-          file
-              + " has format version "
+      throw SketchFormatException.fromLaterRelease(
+          file,
+          "has format version "
               + Integer.toUnsignedString(version)
               + ", but this release reads version "
-              + VERSION
-              + "; upgrade Sketchbook");
+              + VERSION);
     }
   }
 
-  private static Layout readLayout(ByteBuffer header) {
+  private static Layout readLayout(ByteBuffer header, Object file) {
     if (header.getLong(CHECKSUM_OFFSET) != checksum(header)) {
       throw new IllegalArgumentException("its header does not match its checksum");
     }
     Require.inRange("the hash id", header.getLong(HASH_ID_OFFSET), XXH3_64, XXH3_64);
     ByteBuffer fields = header.duplicate().order(LITTLE_ENDIAN).clear().position(FIELDS_OFFSET);
-    Layout layout = Kind.read(header.getInt(KIND_OFFSET), new Fields(fields));
+    Layout layout = Kind.read(header.getInt(KIND_OFFSET), new Fields(fields), file);
     requireZeros(header, fields.position(), CHECKSUM_OFFSET);
     return layout;
   }

@@ -33,12 +33,13 @@ public enum Kind {
     return code;
   }
 
-  static Layout read(int code, Fields fields) {
+  static Layout read(int code, Fields fields, Object file) {
     for (Kind kind : values()) {
       if (kind.code == code) {
         return kind.reader.apply(fields);
       }
     }
-    throw new IllegalArgumentException("kind " + code + " is unknown");
+    throw SketchFormatException.fromLaterRelease(
+        file, "has kind " + code + ", which this release lacks");
   }
 }

@@ -4,9 +4,25 @@ package io.sketchbook.format;
 public final class SketchFormatException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
+  private final boolean needsUpgrade;
+
   /** Takes a message that names the file, the cause and the remedy. */
   public SketchFormatException(String message) {
+    this(message, false);
+  }
+
+  private SketchFormatException(String message, boolean needsUpgrade) {
     super(message);
+    this.needsUpgrade = needsUpgrade;
+  }
+
+  /** Says whether the file may well be sound, and come from a later release. */
+  public boolean needsUpgrade() {
+    return needsUpgrade;
+  }
+
+  static SketchFormatException fromLaterRelease(Object file, String cause) {
+    return new SketchFormatException(file + " " + cause + "; upgrade Sketchbook", true);
   }
 
   /** Returns the error for a file that once was a sketch. */

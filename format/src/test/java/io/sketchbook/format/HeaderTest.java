@@ -57,7 +57,7 @@ class HeaderTest {
   @ParameterizedTest
   @CsvSource({
     "8, 0x100000002, upgrade Sketchbook",
-    "8, 0x6300000001, kind 99",
+    "8, 0x6300000001, 'has kind 99, which this release lacks; upgrade'",
     "16, 2, hash id is 2",
     "32, 0, capacity is 0",
     "40, 0x7FF8000000000000, fpp is NaN",

@@ -42,6 +42,12 @@ class InputTest extends CliTestBase {
         named("gzip of UTF-16", gzip(windows.getBytes(UTF_16LE))));
   }
 
+  @Test
+  void linesThatEndInCrAloneAreNotTakenForOneKey() {
+    assertThat(run("dedupe s", "a\rb\r").failsWith("line 1", "CR alone").out()).isEmpty();
+    assertThat(run("dedupe s", "a\rb\rc\n").succeeds()).isEqualTo("a\rb\rc\n");
+  }
+
   @ParameterizedTest
   @MethodSource("forms")
   void everyFormGivesTheKeysThatJavaGives(byte[] input) {
@@ -141,7 +147,7 @@ class InputTest extends CliTestBase {
           --csv-column k | k,k/1,2         | several columns
           --csv-column k | a,k/1,2/3       | line 3: 'k' is column 2, but this record has only 1
           --csv-column k | k/"open/x       | not valid CSV
-          --csv-column k | k,v^1,2^3,4     | a CR stands outside quotes
+          --csv-column k | k,v^1,2^3,4/    | a CR stands outside quotes
           --json-field k | {"k":1}/{"a":1} | line 2: there is no field 'k'; the object has [a]
           --json-field k | {"k":null}      | must be a string
           --json-field k | {"k":1,"k":2}   | appears twice

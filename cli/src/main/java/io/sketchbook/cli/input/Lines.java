@@ -6,6 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** A cursor over the lines of a stream, each a slice of one buffer, without its LF or CRLF. */
 final class Lines {
@@ -47,6 +48,9 @@ final class Lines {
     length = (end > start && buffer[end - 1] == '\r' ? end - 1 : end) - start;
     requireWithinLimit(length);
     number++;
+    if (number == 1 && end == limit && countOf('\r') > 1) {
+      throw new BadRecordException("lines seem to end in CR alone; end lines with LF or CRLF");
+    }
     return true;
   }
 
@@ -72,6 +76,10 @@ final class Lines {
       number++;
       throw new BadRecordException("the line is " + TOO_LONG + "; keys are separated by newlines");
     }
+  }
+
+  private long countOf(char wanted) {
+    return IntStream.range(start, limit).filter(at -> buffer[at] == wanted).count();
   }
 
   /** Tests eight bytes at a time. Returns {@code limit} if there is none. */

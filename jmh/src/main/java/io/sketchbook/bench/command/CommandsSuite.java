@@ -29,6 +29,7 @@ public final class CommandsSuite implements Suite {
       create bloom bloom --capacity 10M
       add bloom urls
       check bloom urls
+      check bloom --absent one-key
       create counting-bloom counting --capacity 10M
       add counting urls
       remove counting urls
@@ -104,7 +105,7 @@ public final class CommandsSuite implements Suite {
         "`" + SORT + "`",
         sort.time(),
         sort.memory(),
-        lab.targets().judge(sort.seconds() / ours.seconds(), null),
+        lab.targets().judge(sort.seconds() / ours.seconds(), 2.0),
         compare(shell, shell.file("sorted"), "identical once sorted"));
     return table.section(title("Removing repeats", lines, shell));
   }

@@ -46,6 +46,7 @@ final class Shell {
                 + "?ref=feed\n");
       }
     }
+    Files.writeString(file("one-key"), "key\n");
     // Neither the launcher's build nor the writing back of the input may fall into a timing.
     run("sketchbook --version && sync urls");
   }

@@ -42,8 +42,12 @@ final class CounterTable extends Table {
       Chunk.Lane lane = chunk.lane(partition);
       for (int i = 0; i < chunk.size; i++) {
         long zeros =
-            step(start + lane.first[i], lane.firstMask[i], true)
-                | step(start + lane.second[i], lane.secondMask[i], true);
+            stepLine(
+                start + lane.first[i],
+                lane.firstMask[i],
+                start + lane.second[i],
+                lane.secondMask[i],
+                true);
         chunk.verdicts[i] |= zeros != 0;
       }
     }
@@ -67,19 +71,32 @@ final class CounterTable extends Table {
 
   private boolean change(long hash, boolean up) {
     long zeros = 0;
-    for (int partition = 0; partition < partitions; partition++) {
+    int partition = 0;
+    do {
       long probe = probe(hash, partition);
       long line = start + line(probe, partition);
       long picks = Remix.respread(probe);
-      zeros |= step(firstWord(line, picks), firstMask(picks), up);
-      zeros |= step(secondWord(line, picks), secondMask(picks), up);
-    }
+      zeros |=
+          stepLine(
+              firstWord(line, picks),
+              firstMask(picks),
+              secondWord(line, picks),
+              secondMask(picks),
+              up);
+    } while (++partition < partitions);
     return zeros != 0;
   }
 
+  /** Steps a key's two words of one line. Both are read before the CAS, which is a barrier. */
+  private long stepLine(long first, long firstMarks, long second, long secondMarks, boolean up) {
+    long firstSeen = words.getPlain(first);
+    long secondSeen = words.getPlain(second);
+    return step(first, firstSeen, firstMarks, up) | step(second, secondSeen, secondMarks, up);
+  }
+
   /** Moves the marked counters by one, and returns the marks of those that were zero. */
-  private long step(long offset, long marks, boolean up) {
-    for (long word = words.getPlain(offset); ; word = words.getVolatile(offset)) {
+  private long step(long offset, long seen, long marks, boolean up) {
+    for (long word = seen; ; word = words.getVolatile(offset)) {
       long movable = marks & ~saturated(word);
       long next = up ? word + movable : word - (movable & occupied(word));
       if (next == word || words.compareAndSet(offset, word, next)) {

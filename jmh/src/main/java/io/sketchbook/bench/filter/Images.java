@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * A contender's filter on disk, half full and full, so that no benchmark has to fill one.
  *
  * <p>Both are filled through the contender's own adds, with the first keys of either series: one
- * text to fifteen numbers. A peer's images serve later runs too; Sketchbook's are always made anew.
+ * text to fifteen numbers. A peer's images of generated keys serve later runs too.
  */
 record Images(Contender contender, long capacity, double fpp, Input input) implements Fixture {
   private static final int ERROR_TRIALS = 1000 * Filter.BLOCK;
@@ -77,7 +77,7 @@ record Images(Contender contender, long capacity, double fpp, Input input) imple
   @Override
   public Map<String, String> prepare() throws IOException {
     Path figures = home().resolve("figures");
-    if (!contender.isPeer || Files.notExists(figures)) {
+    if (!contender.isPeer || input.isFromThisMachine() || Files.notExists(figures)) {
       Workspace.delete(home());
       Path half = Files.createDirectories(home().resolve("half"));
       addHalf(half, 0);

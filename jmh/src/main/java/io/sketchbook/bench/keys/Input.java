@@ -54,6 +54,11 @@ public enum Input {
     };
   }
 
+  /** Says whether the keys come from files, and so may differ from one run to the next. */
+  public boolean isFromThisMachine() {
+    return this == WORDS || this == PATHS;
+  }
+
   /** Returns a paragraph for each input that this machine lacks. */
   public static String missing() {
     return Stream.of(values())

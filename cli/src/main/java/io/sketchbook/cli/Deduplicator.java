@@ -20,6 +20,7 @@ final class Deduplicator {
   private final Journal journal;
   private final boolean renewsRepeats;
   private final KeyBatch added;
+  private final int[] origins = new int[Chunk.CAPACITY];
   private final boolean[] won = new boolean[Chunk.CAPACITY];
 
   Deduplicator(MembershipFilter filter, Journal journal) {
@@ -56,18 +57,18 @@ final class Deduplicator {
   private void claim(Chunk chunk) {
     KeyBatch keys = chunk.keys();
     boolean[] isNew = chunk.verdicts();
-    added.clear();
+    int count = 0;
     for (int i = 0; i < keys.size(); i++) {
-      if (isNew[i] || renewsRepeats) {
-        added.addHash(keys.hash(i), chunk.form());
-      }
+      origins[count] = i;
+      count += renewsRepeats ? 1 : isNew[i] ? 1 : 0;
+    }
+    added.clear();
+    for (int i = 0; i < count; i++) {
+      added.addHash(keys.hash(origins[i]), chunk.form());
     }
     filter.addAll(added, won);
-    int next = 0;
-    for (int i = 0; i < keys.size(); i++) {
-      if (isNew[i] || renewsRepeats) {
-        isNew[i] &= won[next++];
-      }
+    for (int i = 0; i < count; i++) {
+      isNew[origins[i]] &= won[i];
     }
   }
 }

@@ -54,11 +54,13 @@ final class Journal implements Closeable {
    */
   void record(KeyBatch keys, boolean[] verdicts) throws IOException {
     hashes.clear();
+    int end = 0;
     for (int i = 0; i < keys.size(); i++) {
-      if (verdicts[i]) {
-        hashes.putLong(keys.hash(i));
-      }
+      // Written on trial, since a branch on the verdict would often be mispredicted.
+      hashes.putLong(end * Long.BYTES, keys.hash(i));
+      end += verdicts[i] ? 1 : 0;
     }
+    hashes.position(end * Long.BYTES);
     writeAt(0);
   }
 

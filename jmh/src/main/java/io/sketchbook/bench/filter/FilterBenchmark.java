@@ -97,8 +97,9 @@ public class FilterBenchmark {
     void open() throws IOException {
       directory = images.copyOfHalf();
       filter = images.open(directory);
-      // Untimed adds take the page faults of a new mapping, which a filter in use is long past.
-      next = images.firstNewKey() + images.keysToTouchAllPages();
+      // Untimed adds take the faults and misses of a new mapping, which a filter in use is long
+      // past.
+      next = images.firstNewKey() + images.keysToWarmUp();
       filter.addNumbers(images.firstNewKey(), next, batched);
     }
 

@@ -61,9 +61,12 @@ record Images(Contender contender, long capacity, double fpp, Input input) imple
     return capacity + capacity / 4;
   }
 
-  /** Returns how many adds fault in nearly every page: at 1%, about eight to a page. */
-  long keysToTouchAllPages() {
-    return capacity / 400;
+  /**
+   * Returns how many adds fault in nearly every page, at 1% about eight to a page. Of a filter that
+   * fits in the cache they also fetch nearly every line, which another core may hold.
+   */
+  long keysToWarmUp() {
+    return Math.max(capacity / 400, Math.min(capacity / 10, 100_000));
   }
 
   Path copyOfHalf() throws IOException {

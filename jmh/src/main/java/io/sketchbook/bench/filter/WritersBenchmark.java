@@ -75,7 +75,7 @@ public class WritersBenchmark {
     for (WriterProcess writer : writers) {
       writer.open(directory);
     }
-    addInEach(images.keysToTouchAllPages());
+    addInEach(images.keysToWarmUp());
   }
 
   private void addInEach(long keys) throws IOException {

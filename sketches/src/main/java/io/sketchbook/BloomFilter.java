@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-/** A Bloom filter of fixed size. At 1% it takes 10.4 bits and one cache line for each key. */
+/** A Bloom filter of fixed size. At 1% it takes 10.2 bits and one cache line for each key. */
 public final class BloomFilter extends MembershipFilter {
   BloomFilter(Attachments attachments, Attachment attachment) {
     super(attachments, attachment);

@@ -6,7 +6,7 @@ import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
 
 /**
- * A Bloom filter from which keys can be removed, at four times the size.
+ * A Bloom filter from which keys can be removed, at four to five times the size.
  *
  * <p>It counts every add, so a key added twice must be removed twice, and racing adders of a new
  * key may all be told {@code true}. Remove only what was added: removing a false positive makes

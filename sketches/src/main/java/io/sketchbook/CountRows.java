@@ -73,14 +73,20 @@ final class CountRows {
   void addAll(Chunk combined) {
     int size = combined.size;
     int[] counts = combined.repeats;
+    if (conservative) {
+      for (int row = 0; row < depth; row++) {
+        gather(combined, row); // Only to bring the counters near.
+      }
+      for (int i = 0; i < size; i++) {
+        addConservatively(combined.hashes[i], counts[i]);
+      }
+      return;
+    }
     for (int row = 0; row < depth; row++) {
       long[] counters = gather(combined, row).first;
-      for (int i = 0; !conservative && i < size; i++) {
+      for (int i = 0; i < size; i++) {
         bump(counters[i], counts[i]);
       }
-    }
-    for (int i = 0; conservative && i < size; i++) {
-      addConservatively(combined.hashes[i], counts[i]);
     }
   }
 

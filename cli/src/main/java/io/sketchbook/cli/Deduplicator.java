@@ -59,6 +59,7 @@ final class Deduplicator {
     boolean[] isNew = chunk.verdicts();
     int count = 0;
     for (int i = 0; i < keys.size(); i++) {
+      // Listed on trial, since a branch on the verdict would often be mispredicted.
       origins[count] = i;
       count += renewsRepeats ? 1 : isNew[i] ? 1 : 0;
     }

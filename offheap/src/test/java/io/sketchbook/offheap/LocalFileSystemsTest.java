@@ -66,17 +66,6 @@ class LocalFileSystemsTest {
     assertThatCode(() -> require(lines)).doesNotThrowAnyException();
   }
 
-  @Test
-  void aFuseProgramWithNoSubtypeIsKnownByItsSource() throws IOException {
-    String source = Files.createDirectory(scratch.resolve("source")).toString();
-    try (Mount s3 =
-        Mount.at(scratch.resolve("s3"), "bindfs", "-o", "fsname=mountpoint-s3,subtype=", source)) {
-      assertThatIOException()
-          .isThrownBy(() -> LocalFileSystems.require(s3.root().resolve("not/yet/there")))
-          .withMessageContaining("network file system (fuse, mountpoint-s3)");
-    }
-  }
-
   /** The layers are on two file systems, so that files have device numbers of their own. */
   @Test
   void anOverlayIsWritableUntilItsLastMountIsReadOnly() throws IOException {

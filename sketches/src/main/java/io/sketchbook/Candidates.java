@@ -19,8 +19,12 @@ import org.jspecify.annotations.Nullable;
  * bit 0  the bytes are written    1..16  stamp    17..48  tag    49..62  level
  * </pre>
  *
- * The level is the key's count to within 0.4%. Adders raise it, so an eviction that was decided on
- * an older count fails its CAS; and a hot key writes here ever more rarely.
+ * The level is the key's estimate to within 0.4%. Adders raise it, so an eviction that was decided
+ * on an older estimate fails its CAS; and a hot key writes here ever more rarely.
+ *
+ * <p>Other keys raise an estimate too, so a level falls behind while its key is not added, and any
+ * light newcomer would pass it in the end. Whoever would evict a key therefore first brings its
+ * level up to date. Levels only rise, some 256 times as an estimate doubles, so that is rare.
  *
  * <p>A key's bytes do not fit one CAS. Each tenancy of a slot has a new stamp, and every word of
  * the slot's buffer holds that stamp above six bytes. A writer reads the word, checks that the
@@ -29,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * the writing.
  */
 final class Candidates {
+  static final int PAYLOAD_BITS = KEY_BYTES_PER_WORD * Byte.SIZE;
+  static final long PAYLOAD = (1L << PAYLOAD_BITS) - 1;
+
   private static final long WRITTEN = 1;
   private static final int STAMP_SHIFT = 1;
   private static final long STAMP = 0xFFFFL << STAMP_SHIFT;
@@ -36,18 +43,18 @@ final class Candidates {
   private static final long TAG = 0xFFFFFFFFL << TAG_SHIFT;
   private static final int LEVEL_SHIFT = 49;
   private static final long LEVEL = 0x3FFFL << LEVEL_SHIFT;
-  private static final int PAYLOAD_BITS = KEY_BYTES_PER_WORD * Byte.SIZE;
-  private static final long PAYLOAD = (1L << PAYLOAD_BITS) - 1;
 
+  final TopKLayout layout;
+  final CountRows rows;
   private final Words words;
-  private final TopKLayout layout;
   private final long slotsOffset;
   private final int buckets;
   private final long salt;
 
-  Candidates(Words words, TopKLayout layout) {
+  Candidates(Words words, TopKLayout layout, CountRows rows) {
     this.words = words;
     this.layout = layout;
+    this.rows = rows;
     slotsOffset = layout.slotsOffset();
     buckets = layout.buckets();
     salt = Remix.salt(layout.seed(), Remix.CANDIDATES, 0);
@@ -68,7 +75,7 @@ final class Candidates {
       if (!isTenant(entry, tag)) {
         // Levels only rise, so a slot that has kept its level is still the weakest.
         if ((entry & LEVEL) == (found & LEVEL)) {
-          words.compareAndSet(slot, entry, level | tag | ((entry + (1 << STAMP_SHIFT)) & STAMP));
+          challenge(slot, entry, level | tag);
         }
       } else if (write(slot, entry, key, offset, length)) {
         long raised = (entry & (TAG | STAMP)) | Math.max(level, entry & LEVEL) | WRITTEN;
@@ -79,7 +86,7 @@ final class Candidates {
     }
   }
 
-  /** Returns the candidates by hash, which leaves out the twin that two racing adders can make. */
+  /** Returns the candidates by hash, since a key that moves meanwhile can be seen twice. */
   Map<Long, byte[]> all() {
     Map<Long, byte[]> all = new HashMap<>();
     for (long i = 0; i < layout.slots(); i++) {
@@ -109,6 +116,29 @@ final class Candidates {
     return weakest;
   }
 
+  /** Raises the weakest slot's level if that has fallen behind, and otherwise evicts its key. */
+  private void challenge(long slot, long entry, long newcomer) {
+    long present = presentLevel(slot, entry);
+    long successor =
+        present > (entry & LEVEL)
+            ? (entry & ~LEVEL) | present
+            : newcomer | ((entry + (1 << STAMP_SHIFT)) & STAMP);
+    words.compareAndSet(slot, entry, successor);
+  }
+
+  /**
+   * Returns the level of a slot's key by the counters, or 0 if the key is half written. Bytes that
+   * change while they are hashed miss the tag.
+   */
+  private long presentLevel(long slot, long entry) {
+    int length = (entry & WRITTEN) == 0 ? -1 : length(slot, entry);
+    if (length < 0) {
+      return 0;
+    }
+    long hash = BufferedKeyHash.of(words, buffer(slot) + Long.BYTES, length);
+    return isTenant(entry, tag(hash)) ? level(rows.estimate(hash)) : 0;
+  }
+
   /** Writes the words that differ, which also mends a copy made in mid-write. False if evicted. */
   private boolean write(long slot, long entry, @Nullable Object key, long offset, int length) {
     long buffer = buffer(slot);
@@ -126,12 +156,12 @@ final class Candidates {
   }
 
   private byte @Nullable [] read(long slot, long entry) {
-    long buffer = buffer(slot);
-    long length = words.getVolatile(buffer) ^ stamp(entry);
-    if (length < 0 || length > layout.maxKeyBytes()) {
+    int length = length(slot, entry);
+    if (length < 0) {
       return null;
     }
-    byte[] key = new byte[(int) length];
+    long buffer = buffer(slot);
+    byte[] key = new byte[length];
     for (int from = 0; from < length; from += KEY_BYTES_PER_WORD) {
       buffer += Long.BYTES;
       long word = words.getVolatile(buffer);
@@ -143,6 +173,12 @@ final class Candidates {
       }
     }
     return key;
+  }
+
+  /** Returns the length of a slot's key, or -1 if this tenant has not written it. */
+  private int length(long slot, long entry) {
+    long length = words.getVolatile(buffer(slot)) ^ stamp(entry);
+    return length < 0 || length > layout.maxKeyBytes() ? -1 : (int) length;
   }
 
   private static long payload(@Nullable Object key, long offset, int from, int length) {

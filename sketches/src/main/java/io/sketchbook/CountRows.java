@@ -8,6 +8,7 @@ import io.sketchbook.format.CountMinLayout;
 import io.sketchbook.format.Remix;
 import io.sketchbook.offheap.Words;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * The counters of a Count-Min sketch (Cormode and Muthukrishnan, 2005): a key has one in each row,
@@ -22,6 +23,10 @@ final class CountRows {
 
   private static final long CONFLICT = -1;
 
+  /** One counter out of order costs about as much to read as this many in a run. */
+  private static final int COUNTERS_PER_PROBE = 8;
+
+  final CountMinLayout layout;
   private final Words words;
   private final long width;
   private final int depth;
@@ -30,6 +35,7 @@ final class CountRows {
 
   CountRows(Words words, CountMinLayout layout) {
     this.words = words;
+    this.layout = layout;
     width = layout.width();
     depth = layout.depth();
     conservative = layout.conservative();
@@ -42,6 +48,37 @@ final class CountRows {
       least = lesser(least, words.getPlain(counter(hash, row)));
     }
     return least;
+  }
+
+  /** Adds each key's estimate to the sum at its index. */
+  void addEstimates(long[] hashes, long[] sums) {
+    for (int i = 0; i < hashes.length; i++) {
+      sums[i] = plus(sums[i], estimate(hashes[i]));
+    }
+  }
+
+  /**
+   * Does the same with the estimates that tables of one layout would give if they were merged, or
+   * with the sums of their own, which are no higher, where those are cheaper to get.
+   */
+  static void addEstimatesOfSum(List<CountRows> alike, long[] hashes, long[] sums) {
+    CountRows shape = alike.get(0);
+    if (shape.width / COUNTERS_PER_PROBE > hashes.length) {
+      alike.forEach(table -> table.addEstimates(hashes, sums));
+      return;
+    }
+    long[] least = new long[hashes.length];
+    Arrays.fill(least, Long.MAX_VALUE);
+    for (int row = 0; row < shape.depth; row++) {
+      long start = ROWS_OFFSET + row * shape.width * Long.BYTES;
+      long[] counters = new long[Math.toIntExact(shape.width)];
+      alike.forEach(table -> table.addCounters(start, counters));
+      for (int i = 0; i < hashes.length; i++) {
+        int column = (int) ((shape.counter(hashes[i], row) - start) / Long.BYTES);
+        least[i] = Math.min(least[i], counters[column]);
+      }
+    }
+    Arrays.setAll(sums, i -> plus(sums[i], least[i]));
   }
 
   /** Counts a key, and returns its estimate. */
@@ -208,6 +245,12 @@ final class CountRows {
       if (words.compareAndSet(counter, before, after)) {
         return after;
       }
+    }
+  }
+
+  private void addCounters(long start, long[] sums) {
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] = plus(sums[i], valueOf(words.getPlain(start + (long) i * Long.BYTES)));
     }
   }
 

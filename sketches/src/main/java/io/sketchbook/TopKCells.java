@@ -1,12 +1,7 @@
 package io.sketchbook;
 
 import io.sketchbook.format.TopKLayout;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,37 +9,18 @@ import org.jspecify.annotations.Nullable;
  * heavy late, or was once evicted, comes in with its whole count.
  */
 final class TopKCells extends FrequencyCells {
-  private static final Comparator<TopK.Entry> LARGEST_FIRST =
-      Comparator.comparingLong(TopK.Entry::count)
-          .reversed()
-          .thenComparing(TopK.Entry::key, Arrays::compareUnsigned);
-
   private final int maxKeyBytes;
-  private final int k;
   private final Candidates candidates;
 
   TopKCells(SketchFile file, TopKLayout layout) {
     super(file, new TopKSpec(layout), layout.counts());
-    k = layout.k();
     maxKeyBytes = layout.maxKeyBytes();
-    candidates = new Candidates(file.words, layout);
+    candidates = new Candidates(file.words, layout, rows);
   }
 
   /** Ranks the candidates of all by the sums of their estimates, as far as the least k reaches. */
   static List<TopK.Entry> top(List<TopKCells> sketches) {
-    Map<Long, byte[]> keys = new HashMap<>();
-    sketches.forEach(sketch -> keys.putAll(sketch.candidates.all()));
-    List<TopK.Entry> entries = new ArrayList<>();
-    keys.forEach(
-        (hash, key) -> {
-          long count = 0;
-          for (TopKCells sketch : sketches) {
-            count = CountRows.plus(count, sketch.rows.estimate(hash));
-          }
-          entries.add(new TopK.Entry(key, count));
-        });
-    int k = sketches.stream().mapToInt(sketch -> sketch.k).min().orElse(0);
-    return entries.stream().sorted(LARGEST_FIRST).limit(k).toList();
+    return Ranking.top(sketches.stream().map(sketch -> sketch.candidates).toList());
   }
 
   @Override
@@ -85,9 +61,7 @@ final class TopKCells extends FrequencyCells {
     TopKCells other = (TopKCells) source;
     return () -> {
       rows.merge(other.rows);
-      // Ours first, so that they meet the newcomers with their new counts.
-      offerAll(candidates.all());
-      offerAll(other.candidates.all());
+      other.candidates.all().forEach(this::offer);
     };
   }
 
@@ -100,7 +74,7 @@ final class TopKCells extends FrequencyCells {
     return true;
   }
 
-  private void offerAll(Map<Long, byte[]> keys) {
-    keys.forEach((hash, key) -> candidates.offer(hash, rows.estimate(hash), key, 0, key.length));
+  private void offer(long hash, byte[] key) {
+    candidates.offer(hash, rows.estimate(hash), key, 0, key.length);
   }
 }

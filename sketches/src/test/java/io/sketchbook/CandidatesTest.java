@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Pauses or kills an offer before each of its memory accesses. All keys share one bucket. */
 class CandidatesTest {
   private static final TopKLayout LAYOUT =
-      TopKSpec.of(1).withCounters(1, 1).withMaxKeyLength(32).layout();
+      TopKSpec.of(1).withCounters(1000, 1).withMaxKeyLength(32).layout();
   private static final List<String> KEYS =
       IntStream.iterate(0, i -> i + 1)
           .mapToObj(i -> i + "-".repeat(i % 20))
@@ -84,13 +84,46 @@ class CandidatesTest {
         });
   }
 
+  /** The counters know a count of 500 for key 1, whose slot still has the lowest level. */
+  @Test
+  void aKeyWhoseLevelHasFallenBehindIsNotEvictedByRacingAdders() {
+    Preemption.atEveryStep(
+        LAYOUT,
+        scene -> {
+          Candidates table = filled(scene, 1, 9, 1);
+          count(table, 1, 500);
+          scene.race(() -> offer(table, 0, 200), () -> offerAll(table, 9, 17, 100));
+          assertThat(keysIn(table)).hasSize(8).contains(KEYS.get(0), KEYS.get(1));
+        });
+  }
+
+  @Test
+  void aKeyWhoseLevelHasFallenBehindOutlivesAKilledChallenger() {
+    Preemption.atEveryStep(
+        LAYOUT,
+        scene -> {
+          Candidates table = filled(scene, 1, 9, 1);
+          count(table, 1, 500);
+          scene.kill(() -> offer(table, 0, 50));
+          offerAll(table, 9, 16, 100);
+          assertThat(keysIn(table))
+              .hasSize(8)
+              .containsAll(KEYS.subList(9, 16))
+              .contains(KEYS.get(1));
+        });
+  }
+
+  private static void count(Candidates table, int key, long count) {
+    table.rows.add(KeyHash.of(KEYS.get(key)), count);
+  }
+
   private static long bucketOf(String key) {
     long salt = Remix.salt(0, Remix.CANDIDATES, 0);
     return Remix.below(Remix.of(KeyHash.of(key), salt, 0), LAYOUT.buckets());
   }
 
   private static Candidates filled(Preemption scene, int from, int to, long base) {
-    Candidates table = new Candidates(scene, LAYOUT);
+    Candidates table = new Candidates(scene, LAYOUT, new CountRows(scene, LAYOUT.counts()));
     offerAll(table, from, to, base);
     return table;
   }

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sketchbook.format.CountMinLayout;
 import io.sketchbook.testkit.ChildJvm;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -39,7 +41,7 @@ class GoldenFilesTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "TOP_K")
   void theSameKeysStillGiveTheSameBytes(Specimen specimen) throws Exception {
     Path built = Golden.build(specimen, directory);
     assertThat(Files.mismatch(built, Golden.install(specimen, directory)))
@@ -57,6 +59,23 @@ class GoldenFilesTest {
       Specimen.assertHolds(filter, 0, Golden.KEYS);
       assertPinned(Golden.SNAPSHOT, Snapshots.of(store, NAME));
     }
+  }
+
+  /** Which of the weaker keys hold a slot, and at what level, is up to the writer. */
+  @Test
+  void theSameKeysStillGiveATopKTheSameCountersAndTopKeys() throws Exception {
+    Specimen specimen = Specimen.TOP_K;
+    Path built = Golden.build(specimen, directory);
+    Golden.install(specimen, directory);
+    int from = (int) CountMinLayout.TOTALS_OFFSET;
+    int to = (int) ((TopKSpec) specimen.spec(Golden.KEYS)).layout().slotsOffset();
+    assertThat(ByteBuffer.wrap(Files.readAllBytes(built), from, to - from))
+        .isEqualTo(ByteBuffer.wrap(Golden.bytes(specimen), from, to - from));
+    try (SketchStore store = SketchStore.openReadOnly(directory)) {
+      assertThat(store.open(Golden.nameOf(specimen), TopK.class).top())
+          .isEqualTo(store.open(NAME, TopK.class).top());
+    }
+    assertPinned(built.getFileName().toString(), Golden.bytes(specimen));
   }
 
   @Test

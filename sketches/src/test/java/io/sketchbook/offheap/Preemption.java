@@ -14,6 +14,7 @@ public final class Preemption extends Words {
   private final long[] memory;
   private final int step;
   private int accesses;
+  private long allAccesses;
   private Runnable rival;
 
   private Preemption(Layout layout, int step) {
@@ -31,6 +32,15 @@ public final class Preemption extends Words {
       scene.accept(preemption);
     } while (preemption.accesses >= step);
     assertThat(step).as("steps").isGreaterThan(2);
+  }
+
+  /** Returns fresh words on which no rival runs, for a test that counts accesses. */
+  public static Preemption never(Layout layout) {
+    return new Preemption(layout, -1);
+  }
+
+  public long allAccesses() {
+    return allAccesses;
   }
 
   /** Runs a call, and all of a rival in the middle of it or else after it. */
@@ -51,6 +61,7 @@ public final class Preemption extends Words {
 
   @Override
   public long getPlain(long offset) {
+    allAccesses++;
     if (rival != null && accesses++ == step) {
       runRival();
     }

@@ -27,8 +27,10 @@ final class Audit {
 
   private static void requireEmpty(Path store) throws IOException {
     List<Path> fixtures = List.of(store, store.resolve(".lock"), store.resolve(".drafts"));
+    Path pendingKeys = store.resolve(".rebuilds"); // They stay for a day after a kill.
     try (Stream<Path> files = Files.walk(store)) {
-      List<Path> litter = files.filter(file -> !fixtures.contains(file)).toList();
+      List<Path> litter =
+          files.filter(file -> !fixtures.contains(file) && !file.startsWith(pendingKeys)).toList();
       if (!litter.isEmpty()) {
         throw new BrokenPromise("litter", litter.toString());
       }

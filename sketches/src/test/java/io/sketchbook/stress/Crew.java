@@ -75,6 +75,10 @@ final class Crew implements AutoCloseable {
     File[] descriptors = proc(seat).resolve("fdinfo").toFile().listFiles();
     for (File descriptor : requireNonNullElse(descriptors, new File[0])) {
       try {
+        Path file = Files.readSymbolicLink(proc(seat).resolve("fd").resolve(descriptor.getName()));
+        if (file.endsWith(".rebuilds/.lock")) {
+          continue; // Its locks are numbered by other rules.
+        }
         Matcher lock = EXCLUSIVE_LOCK.matcher(Files.readString(descriptor.toPath()));
         while (lock.find()) {
           held.add(Phase.Lock.of(Long.parseLong(lock.group(1))));

@@ -1,0 +1,224 @@
+package io.sketchbook;
+
+import io.sketchbook.format.KeyHash;
+import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.LockFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Rebuilds a filter from a database table, while any number of processes insert rows and query it.
+ * From its commit on, a row is found at every moment, whichever process is killed at whichever
+ * step.
+ *
+ * <pre>{@code
+ * Rebuilder users = Rebuilder.of(store, "users");
+ *
+ * try (Rebuilder.Insert insert = users.beginInsert()) {
+ *   insert.add(key);
+ *   database.insertAndCommit(key);
+ *   insert.committed();
+ * }
+ *
+ * users.rebuild(ScalableBloomSpec.of(rows, 1e-6), staged -> database.scan(staged::add));
+ * }</pre>
+ *
+ * <p>The new filter is built under the name with {@code .staged} appended, which must have no other
+ * use. A rebuilder is safe for many threads, and need not be closed.
+ */
+public final class Rebuilder {
+  // An insert records a key as pending, adds it to the staged filter if there is one, adds it to
+  // the live one, commits, and clears the record. A rebuild creates the staged filter, adds the
+  // pending keys, scans, and swaps. An insert that looked for the staged filter too early has
+  // written its record, so the rebuild finds either that or the committed row. One that looked too
+  // late finds the same filter as the live one.
+
+  /**
+   * Reads the table.
+   *
+   * @param <E> what the database may throw
+   */
+  public interface Scan<E extends Exception> {
+    /** Adds at least the keys of the rows that were committed before this call and still exist. */
+    void addKeysTo(MembershipFilter staged) throws E;
+  }
+
+  private final SketchStore store;
+  private final String name;
+  private final String stagedName;
+  private final Path directory;
+  private final PendingKeys pending;
+
+  private Rebuilder(SketchStore store, String name) {
+    this.store = store;
+    this.name = name;
+    stagedName = name + ".staged";
+    directory = store.directory().resolve(".rebuilds");
+    pending = call("create", () -> new PendingKeys(directory, name));
+  }
+
+  /**
+   * Returns the rebuilder of the filter with this name, which need not exist yet.
+   *
+   * @throws UnsupportedOperationException if the store is read-only
+   */
+  public static Rebuilder of(SketchStore store, String name) {
+    if (store.isReadOnly()) {
+      throw new UnsupportedOperationException(
+          "the store "
+              + store.directory()
+              + " is open for reading only; use SketchStore.open to insert or rebuild");
+    }
+    return new Rebuilder(store, name);
+  }
+
+  /** Begins to announce the keys of one transaction. It waits for no rebuild and no insert. */
+  public Insert beginInsert() {
+    return new Insert(call("record an insert in", pending::newEntry));
+  }
+
+  /**
+   * Builds a new filter from a scan, and puts it in the place of the live one, if there is one. If
+   * another rebuild of this filter is under way, in any process, waits for its end first. If the
+   * scan throws, the live filter stays as it is.
+   *
+   * @throws IllegalArgumentException if the live filter is of another kind
+   */
+  public <E extends Exception> void rebuild(FilterSpec<?> spec, Scan<E> scan) throws E {
+    LockFile.Lock alone = call("lock", pending::lockOutOtherRebuilds);
+    try {
+      store.delete(stagedName); // Left by a rebuild that was killed.
+      stageAndSwap(spec, scan);
+    } finally {
+      run("unlock", alone::release);
+    }
+  }
+
+  private <E extends Exception> void stageAndSwap(FilterSpec<?> spec, Scan<E> scan) throws E {
+    try {
+      try (MembershipFilter staged = store.openOrCreate(stagedName, spec)) {
+        run("read", () -> pending.forEach(staged::addHash));
+        run("sweep", pending::sweep);
+        scan.addKeysTo(staged);
+      }
+      store.replace(name, stagedName);
+    } catch (Exception | Error e) {
+      discardStaged(e);
+      throw e;
+    }
+  }
+
+  private void discardStaged(Throwable cause) {
+    try {
+      store.delete(stagedName);
+    } catch (RuntimeException e) {
+      cause.addSuppressed(e);
+    }
+  }
+
+  /** The staged filter comes first, or the swap could fall between the two and miss both adds. */
+  private void addToFilters(Consumer<MembershipFilter> add) {
+    for (String filter : List.of(stagedName, name)) {
+      try {
+        // Closing the handle would cost a sync, and keeping it would follow it to the live name.
+        store.find(filter, MembershipFilter.class).ifPresent(add);
+      } catch (NoSuchSketchException expected) {
+        // It was deleted just now. The next rebuild finds the record or the row.
+      }
+    }
+  }
+
+  private interface Action {
+    void run() throws IOException;
+  }
+
+  private void run(String verb, Action action) {
+    call(
+        verb,
+        () -> {
+          action.run();
+          return true;
+        });
+  }
+
+  private <T> T call(String verb, LockFile.Section<T> work) {
+    try {
+      return work.run();
+    } catch (IOException e) {
+      throw FileErrors.cannot(verb, directory, e);
+    }
+  }
+
+  /**
+   * The keys of one transaction, for one thread. Add each before the commit, and do not commit if
+   * an add throws.
+   */
+  public final class Insert implements AutoCloseable {
+    private final PendingKeys.Entry entry;
+    private long keys;
+    private boolean closed;
+
+    private Insert(PendingKeys.Entry entry) {
+      this.entry = entry;
+    }
+
+    /** Adds the UTF-8 of a string. */
+    public void add(String key) {
+      announce(filter -> filter.add(key), KeyHash.of(key));
+    }
+
+    /** Adds the 8 little-endian bytes of a number. */
+    public void add(long key) {
+      announce(filter -> filter.add(key), KeyHash.of(key));
+    }
+
+    /** Adds a whole array. */
+    public void add(byte[] key) {
+      announce(filter -> filter.add(key), KeyHash.of(key));
+    }
+
+    /** Adds the keys of a batch, with one write to the record for all of them. */
+    public void addAll(KeyBatch batch) {
+      long[] hashes = new long[batch.size()];
+      Arrays.setAll(hashes, batch::hash);
+      announce(filter -> filter.addAll(batch), hashes);
+    }
+
+    /** Says that the database has confirmed the commit, and closes this insert. */
+    public void committed() {
+      requireOpen();
+      try {
+        run("clear an insert in", entry::clear);
+      } finally {
+        close();
+      }
+    }
+
+    /**
+     * Ends this insert. Without {@link #committed}, a commit may still be on its way, so rebuilds
+     * keep the keys for at least a day. Closing twice is harmless.
+     */
+    @Override
+    public void close() {
+      closed = true;
+      run("close an insert in", entry::close);
+    }
+
+    private void announce(Consumer<MembershipFilter> add, long... hashes) {
+      requireOpen();
+      run("record an insert in", () -> entry.write(keys, hashes));
+      keys += hashes.length;
+      addToFilters(add);
+    }
+
+    private void requireOpen() {
+      if (closed) {
+        throw new IllegalStateException(
+            "this insert into '" + name + "' has ended; begin another for each transaction");
+      }
+    }
+  }
+}

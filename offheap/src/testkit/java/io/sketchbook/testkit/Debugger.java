@@ -102,6 +102,11 @@ public final class Debugger implements AutoCloseable {
     }
   }
 
+  /** Does the same, but says false if the child reaches the end or exits first. */
+  public boolean runTo(Step step, int nth, Step end) throws InterruptedException {
+    return run(step, nth, end) == nth;
+  }
+
   /** Runs the child to its exit, and returns how often it took a step. */
   public int count(Step step) throws InterruptedException {
     return countUntil(step, new Step(List.of()));

@@ -13,7 +13,7 @@ public record Step(List<Site> sites) {
   public static final Step WORD_WRITE =
       ATOMIC_UPDATE.or(entryTo("io.sketchbook.offheap.*", "setPlain"));
 
-  /** A call of {@code java.nio} that can create, write, rename or remove a file. */
+  /** A call that can create, write, rename or remove a file. */
   public static final Step FILE_CHANGE =
       entryTo(
               "sun.nio.fs.UnixNativeDispatcher",
@@ -23,7 +23,8 @@ public record Step(List<Site> sites) {
               "unlink",
               "mkdir",
               "rmdir")
-          .or(entryTo("sun.nio.ch.FileChannelImpl", "write", "truncate", "transferTo"));
+          .or(entryTo("sun.nio.ch.FileChannelImpl", "write", "truncate", "transferTo"))
+          .or(entryTo("java.io.RandomAccessFile", "write", "setLength"));
 
   /** A method with all its overloads, in the classes that fit a pattern. */
   public record Site(String classPattern, String method) {

@@ -1,11 +1,15 @@
 package io.sketchbook;
 
+import java.time.Instant;
+
 /**
  * A Bloom filter that holds a key for at least a window after its last add, and then forgets it. An
- * add that returns false renews the key too. The file's size is fixed, and no daemon is needed.
+ * add that returns false renews the key too, also in a filter that is full. The file's size is
+ * fixed, and no daemon is needed.
  *
- * <p>Time is the highest wall-clock value that any writer has seen, so a clock that steps back
- * makes no key expire early.
+ * <p>If the system's clock is set, in either direction, keys stay for their true window and the
+ * filter goes on forgetting. A clock that comes up too far ahead after a reboot looks like idle
+ * time, as does a jump of the store's own clock: the keys are then missed until it is set right.
  */
 public final class ExpiringBloomFilter extends MembershipFilter {
   ExpiringBloomFilter(Attachments attachments, Attachment attachment) {
@@ -15,6 +19,15 @@ public final class ExpiringBloomFilter extends MembershipFilter {
   @Override
   public ExpiringBloomSpec spec() {
     return (ExpiringBloomSpec) current().spec;
+  }
+
+  /**
+   * Returns when the present span of the window began, by the store's clock. No key expires within
+   * a span, so a copy of the filter, in a store whose clock is fixed at this instant, gives the
+   * present answers for good.
+   */
+  public Instant spanStart() {
+    return narrow(current()).spanStart();
   }
 
   @Override

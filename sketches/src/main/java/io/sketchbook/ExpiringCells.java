@@ -1,9 +1,12 @@
 package io.sketchbook;
 
+import io.sketchbook.Timekeeper.Reading;
 import io.sketchbook.format.ExpiringLayout;
+import io.sketchbook.format.Geometry;
 import io.sketchbook.format.Header;
 import io.sketchbook.format.RotationWord;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,47 +15,59 @@ import java.util.List;
  * The cells of an {@link ExpiringBloomFilter}. Every add puts its key into the current generation,
  * and a query asks the live ones. Claims stand above them all, so a rotation makes no second
  * winner.
+ *
+ * <p>A repeat is renewed even in a generation that is full, since nothing else keeps it for its
+ * window. A generation that renewals took past the error allowed to the whole filter keeps new keys
+ * out for as long as it lives, so the excess cannot grow from one generation to the next.
  */
 final class ExpiringCells extends FilterCells {
+  private final Timekeeper time;
   private final Generations generations;
   private final Claims claims;
+
+  /** The keys by which a table must pass its limit to use up the whole filter's error, or 0. */
+  private volatile long tolerableExcess;
 
   /** The keys as writers see them, who have just brought the ring up to their clock. */
   private final Claims.Keys liveKeys =
       new Claims.Keys() {
         @Override
         public boolean contains(long hash) {
-          return containsIn(0, hash);
+          return containsAsOf(time.recall(), hash);
         }
 
         @Override
         public boolean add(long hash) {
-          return generations.table(generations.word(), 0).add(hash);
+          return generations.table(generations.resume(), 0).add(hash);
         }
       };
 
   ExpiringCells(SketchFile file, ExpiringLayout layout, InstantSource clock) {
     super(file, new ExpiringBloomSpec(layout));
-    generations = new Generations(file, layout, clock);
+    time = new Timekeeper(file, layout, WallClock.of(clock));
+    generations = new Generations(file, layout, time);
     claims = new Claims(file.words, ExpiringLayout.CLAIMS_OFFSET);
+  }
+
+  Instant spanStart() {
+    return Instant.ofEpochMilli(time.read().start());
   }
 
   @Override
   boolean contains(long hash) {
-    return containsIn(generations.now(), hash);
+    return containsAsOf(time.read(), hash);
   }
 
   @Override
   void containsAll(Chunk chunk) {
-    long now = generations.now();
-    long word;
+    Reading reading;
     do {
-      word = generations.word();
+      reading = time.read();
       chunk.setAll(false);
-      for (int age = 0; age < generations.live(word, now); age++) {
-        chunk.orContainedIn(generations.table(word, age));
+      for (int age = 0; age < reading.live(); age++) {
+        chunk.orContainedIn(generations.table(reading, age));
       }
-    } while (!generations.isStill(word));
+    } while (!time.isStill(reading));
   }
 
   @Override
@@ -67,16 +82,15 @@ final class ExpiringCells extends FilterCells {
 
   @Override
   void insertAll(Chunk chunk) {
-    long word = generations.advance();
-    int live = generations.live(word, 0);
-    BitTable current = generations.table(word, 0);
+    Reading reading = generations.advance();
+    BitTable current = generations.table(reading, 0);
     current.fetchAll(chunk);
-    for (int age = 1; age < live; age++) {
-      generations.table(word, age).gather(chunk.lane(0), chunk.size);
+    for (int age = 1; age < reading.live(); age++) {
+      generations.table(reading, age).gather(chunk.lane(0), chunk.size);
     }
     int added = 0;
     for (int i = 0; i < chunk.size; i++) {
-      boolean won = claimAt(chunk, i, word, live);
+      boolean won = claimAt(chunk, i, reading);
       added += won || current.addAt(chunk, i) ? 1 : 0;
       chunk.verdicts[i] = won;
     }
@@ -93,10 +107,27 @@ final class ExpiringCells extends FilterCells {
     return !target().contains(hash);
   }
 
-  /** Calls the spare dirty, since it may come into use before the image has read it. */
+  /** Earlier generations grow no more, so they matter only while the filter is still crowded. */
+  @Override
+  boolean fits(Table table, int keys) {
+    return super.fits(table, keys) && !(isCrowded() && hasOverfullPast(time.recall()));
+  }
+
+  @Override
+  SketchFullException overfull() {
+    return SketchFullException.ofWindow(file, terms);
+  }
+
+  /**
+   * Gives the image this process's reading of the word, which no later reader could make. Calls the
+   * spare dirty, since it may come into use before the image has read it.
+   */
   @Override
   void describeImage(ByteBuffer header) {
-    header.putLong(Header.ROTATION_OFFSET, RotationWord.withSpareDirty(generations.word(), true));
+    Reading reading = time.read();
+    long epoch = Math.min(RotationWord.epoch(reading.local()), reading.epoch() + 1);
+    long word = RotationWord.dated(reading.local(), epoch);
+    header.putLong(Header.ROTATION_OFFSET, RotationWord.withSpareDirty(word, true));
   }
 
   /** Else writers that raced for the first rotation would prolong a generation long expired. */
@@ -107,20 +138,19 @@ final class ExpiringCells extends FilterCells {
 
   @Override
   FilterLoad load() {
-    long word = generations.word();
-    long now = generations.now();
-    LoadGauge current = generations.table(word, 0).gauge;
-    long keyLimit = generations.table(word, 0).geometry.keyLimit();
-    int live = generations.live(word, now);
-    if (live == 0) {
+    Reading reading = time.read();
+    LoadGauge current = generations.table(reading, 0).gauge;
+    long keyLimit = generations.table(reading, 0).geometry.keyLimit();
+    if (reading.live() == 0) {
       return new FilterLoad(0, 0, 0, keyLimit);
     }
     FilterLoad newest = current.load();
     double separateFpp = newest.expectedFpp();
     List<Table> older = new ArrayList<>();
-    for (int age = 1; age < live; age++) {
-      older.add(generations.table(word, age));
-      separateFpp += (1 - separateFpp) * generations.table(word, age).gauge.load().expectedFpp();
+    for (int age = 1; age < reading.live(); age++) {
+      Table table = generations.table(reading, age);
+      older.add(table);
+      separateFpp += (1 - separateFpp) * table.gauge.load().expectedFpp();
     }
     // Generations that hold the same keys make the same errors, which the union counts once.
     FilterLoad union = current.load(older);
@@ -128,36 +158,58 @@ final class ExpiringCells extends FilterCells {
         union.approximateCount(),
         Math.min(separateFpp, union.expectedFpp()),
         union.fill(),
-        RotationWord.epoch(word) < now ? keyLimit : newest.headroom());
+        hasOverfullPast(reading) ? 0 : hasEnded(reading) ? keyLimit : newest.headroom());
   }
 
-  private boolean claimAt(Chunk chunk, int key, long word, int live) {
+  /** Says whether the next add will begin a new generation. */
+  private static boolean hasEnded(Reading reading) {
+    return RotationWord.epoch(reading.local()) < reading.epoch();
+  }
+
+  private boolean hasOverfullPast(Reading reading) {
+    for (int age = hasEnded(reading) ? 0 : 1; age < reading.live(); age++) {
+      Table table = generations.table(reading, age);
+      if (!table.gauge.hasRoomFor(-tolerableExcess(table.geometry))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private long tolerableExcess(Geometry geometry) {
+    if (tolerableExcess == 0) {
+      Geometry alone = FilterMath.BITS.limitedAt(geometry, FilterMath.overfullFpp(terms.fpp()));
+      tolerableExcess = Math.max(1, alone.keyLimit() - geometry.keyLimit());
+    }
+    return tolerableExcess;
+  }
+
+  private boolean claimAt(Chunk chunk, int key, Reading reading) {
     long hash = chunk.hashes[key];
     long seen = claims.observe(hash);
-    for (int age = 0; age < live; age++) {
-      if (generations.table(word, age).containsAt(chunk, key)) {
+    for (int age = 0; age < reading.live(); age++) {
+      if (generations.table(reading, age).containsAt(chunk, key)) {
         return false;
       }
     }
-    if (!generations.isStill(word) || !claims.claim(hash, seen)) {
+    if (!time.isStill(reading) || !claims.claim(hash, seen)) {
       return claims.add(hash, liveKeys);
     }
-    generations.table(word, 0).setAt(chunk, key);
+    generations.table(reading, 0).setAt(chunk, key);
     claims.finish(hash, seen);
     return true;
   }
 
-  private boolean containsIn(long epoch, long hash) {
-    long word;
-    do {
-      word = generations.word();
-      int live = generations.live(word, epoch);
-      for (int age = 0; age < live; age++) {
-        if (generations.table(word, age).contains(hash)) {
+  private boolean containsAsOf(Reading first, long hash) {
+    for (Reading reading = first; ; reading = time.recall()) {
+      for (int age = 0; age < reading.live(); age++) {
+        if (generations.table(reading, age).contains(hash)) {
           return true;
         }
       }
-    } while (!generations.isStill(word));
-    return false;
+      if (time.isStill(reading)) {
+        return false;
+      }
+    }
   }
 }

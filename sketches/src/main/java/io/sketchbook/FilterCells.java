@@ -40,7 +40,7 @@ abstract class FilterCells extends SetCells {
 
   @Override
   final boolean add(long hash) {
-    return (!isCrowded() || !needsRoom(hash) || admit(1)) && insert(hash);
+    return (!isCrowded() || contains(hash) || admit(1)) && insert(hash);
   }
 
   @Override
@@ -113,41 +113,42 @@ abstract class FilterCells extends SetCells {
 
   private void requireRoom(Predicate<Table> room, Cells source) {
     if (!terms.allowsOverfill() && !room.test(((FilterCells) source).target())) {
-      throw overfull();
+      throw SketchFullException.ofMerge(source.file, file, terms);
     }
   }
 
-  private SketchFullException overfull() {
-    return new SketchFullException(
-        "the filter "
-            + file
-            + " was sized for "
-            + terms.capacity()
-            + " keys, and with more would err far above its rate of "
-            + terms.fpp()
-            + "; nothing was added: rebuild it with a larger capacity and replace it, or use a"
-            + " scalable filter");
+  /** Returns the refusal of new keys, with the remedies that this kind has. */
+  SketchFullException overfull() {
+    return SketchFullException.ofCapacity(file, terms);
   }
 
-  private boolean isCrowded() {
+  /** Says whether the filter keeps its rate with this many more keys in the table. */
+  boolean fits(Table table, int keys) {
+    return table.gauge.hasRoomFor(keys);
+  }
+
+  final boolean isCrowded() {
     return StateWord.has(file.knownState(), StateWord.CROWDED);
   }
 
   private boolean hasRoom(Table table, int keys) {
-    return terms.allowsOverfill() || table.gauge.hasRoomFor(keys);
+    return terms.allowsOverfill() || fits(table, keys);
   }
 
+  /** A batch of repeats alone is always admitted. */
   private boolean admit(KeyBatch batch) {
     if (!isCrowded() && hasRoom(target(), batch.size())) {
       return true;
     }
     batch.distinct.clear();
+    boolean hasNewKey = false;
     for (int i = 0; i < batch.size(); i++) {
       if (needsRoom(batch.hash(i))) {
         batch.distinct.add(batch.hash(i));
+        hasNewKey = hasNewKey || !contains(batch.hash(i));
       }
     }
-    return batch.distinct.isEmpty() || admit(batch.distinct.size());
+    return !hasNewKey || admit(batch.distinct.size());
   }
 
   /** Returns false only for a file that the handle is about to leave, where it will add again. */

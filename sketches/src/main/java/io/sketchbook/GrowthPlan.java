@@ -44,21 +44,21 @@ final class GrowthPlan {
     }
     long wanted = Math.max(keys, previous * layout.growthFactor());
     long bytesLeft = layout.maxBytes() - bytes - StageLayout.DESCRIPTOR_BYTES;
+    boolean isShortOfBytes = false;
     for (long size = wanted; size >= keys && stages.length < MAX_STAGES; size = size * 3 / 4) {
       if (size <= Math.min(keysLeft, FilterTerms.MAX_CAPACITY >> 4)) {
         StageLayout next = stage(fpp, stages.length, size);
-        if (next.geometry().keyLimit() <= keysLeft && next.byteSize() <= bytesLeft) {
-          return next;
+        if (next.geometry().keyLimit() <= keysLeft) {
+          if (next.byteSize() <= bytesLeft) {
+            return next;
+          }
+          isShortOfBytes = true;
         }
       }
     }
-    throw new SketchFullException(
-        "the filter "
-            + file
-            + (keysLeft < wanted
-                ? " holds all the keys that 64-bit hashes allow at its rate of " + fpp
-                : " has reached its maximum size of " + layout.maxBytes() + " bytes")
-            + "; nothing was added: start another filter, or rebuild it with a higher limit");
+    throw isShortOfBytes
+        ? SketchFullException.ofSize(file, layout.maxBytes())
+        : SketchFullException.ofHashes(file, fpp);
   }
 
   private static StageLayout stage(double fpp, int index, long keys) {

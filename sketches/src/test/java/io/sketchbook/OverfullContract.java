@@ -40,7 +40,7 @@ abstract class OverfullContract extends FilterFixture {
   })
   void refusalComesAtTheStatedRate(long capacity, double fpp) {
     MembershipFilter filter = filter(capacity, fpp);
-    assertThat(fillUntilRefused(filter)).isGreaterThan(capacity);
+    assertThat(fillUntilRefused(filter, 0)).isGreaterThan(capacity);
     assertErrsAtTheLimit(filter);
   }
 
@@ -78,7 +78,7 @@ abstract class OverfullContract extends FilterFixture {
   @Test
   void aRefusalRecordsNothingAndNamesTheRemedy() throws IOException {
     MembershipFilter filter = filter(10_000, 1e-6);
-    long refused = fillUntilRefused(filter);
+    long refused = fillUntilRefused(filter, 0);
     byte[] before = Files.readAllBytes(fileOf(NAME));
     assertThatThrownBy(() -> filter.add(refused))
         .isInstanceOf(SketchFullException.class)
@@ -91,7 +91,7 @@ abstract class OverfullContract extends FilterFixture {
 
   @Test
   void aFullFilterStillAnswersAndStaysFullAfterReopening() {
-    long refused = fillUntilRefused(filter(10_000, 1e-6));
+    long refused = fillUntilRefused(filter(10_000, 1e-6), 0);
     reopenStore();
     MembershipFilter filter = filter(10_000, 1e-6);
     assertThat(Keys.found(filter, 0, refused)).isEqualTo(refused);
@@ -114,15 +114,15 @@ abstract class OverfullContract extends FilterFixture {
   }
 
   /** Returns the first key that was refused. */
-  private static long fillUntilRefused(MembershipFilter filter) {
-    for (long key = 0; key < 3 * filter.spec().keyLimit(); key++) {
+  static long fillUntilRefused(MembershipFilter filter, long from) {
+    for (long key = from; key < from + 20 * filter.spec().keyLimit(); key++) {
       try {
         filter.add(key);
       } catch (SketchFullException e) {
         return key;
       }
     }
-    throw new AssertionError(filter + " took three times its limit");
+    throw new AssertionError(filter + " took twenty times its limit");
   }
 
   private void assertErrsAtTheLimit(MembershipFilter filter) {

@@ -7,12 +7,13 @@ package io.sketchbook.format;
  * bits  0..3   the table of the current generation
  *       4      the next table, the spare, has yet to be wiped
  *       5..12  history: bit j is set if a generation ended in epoch (current epoch - 1 - j)
- *      13..55  the current epoch: the highest wall-clock time that a writer saw, in spans
+ *      13..55  the current epoch: the time by the clock of the word's last writer, in spans
  *      56..63  check byte
  * </pre>
  *
  * A generation lives for a window after the epoch in which it ended. The generations in the history
- * lie in the tables before the current one, newest first. The epoch only rises, so no word recurs.
+ * lie in the tables before the current one, newest first. The epoch can be set back, so a word can
+ * recur: whoever needs to know that the ring has not turned reads the {@link ClockWord} too.
  */
 public final class RotationWord {
   private static final long TABLE = 0xF;
@@ -54,6 +55,21 @@ public final class RotationWord {
   /** Carries the current generation on into a later epoch, for want of a clean spare. */
   public static long prolonged(long word, long epoch, int spans) {
     return of(epoch, aged(history(word), epoch - epoch(word), spans), table(word));
+  }
+
+  /** Gives the current epoch another number. No generation grows older or younger. */
+  public static long dated(long word, long epoch) {
+    return CheckedWord.of(epoch << EPOCH_SHIFT | (word & ((1L << EPOCH_SHIFT) - 1)));
+  }
+
+  /** Makes every table but the spare live, each as young as its place in the ring allows. */
+  public static long revived(long word, int spans) {
+    return CheckedWord.of(word | ((1L << spans) - 1) << HISTORY_SHIFT);
+  }
+
+  /** Says whether two words differ at most in whether the spare has been wiped. */
+  public static boolean isSameSchedule(long word, long other) {
+    return withSpareDirty(word, false) == withSpareDirty(other, false);
   }
 
   static boolean fits(long word, int spans) {

@@ -14,15 +14,23 @@ final class Jobs {
 
   private Jobs() {}
 
-  static void run(String goal, Work work) {
+  /**
+   * Runs a build.
+   *
+   * @param ifFull the cause and the remedy, should a filter refuse keys. Its own message would name
+   *     a task's temporary file.
+   */
+  static void run(String goal, String ifFull, Work work) {
     try (Shuffles shuffles = new Shuffles()) {
       work.run(shuffles);
     } catch (IOException e) {
       throw new UncheckedIOException("cannot build " + goal + ": " + e.getMessage(), e);
-    } catch (SparkException e) {
+    } catch (SparkException | SketchFullException e) {
       SketchFullException full = ExceptionUtils.throwableOfType(e, SketchFullException.class);
       // Otherwise as it is, and undeclared, as Spark's own methods throw it.
-      throw full != null ? full : ExceptionUtils.<RuntimeException>asRuntimeException(e);
+      throw full != null
+          ? new SketchFullException("cannot build " + goal + ": " + ifFull, full)
+          : ExceptionUtils.<RuntimeException>asRuntimeException(e);
     }
   }
 }

@@ -29,6 +29,9 @@ import scala.Tuple2;
 final class ShardedBuild implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final String RING = "ring";
+  private static final String IF_FULL =
+      "the keys would overfill a shard; nothing was written: build again with a larger"
+          + " expectedKeys";
 
   private record Shard(String node, BloomSpec spec) implements Serializable {
     /** A node may be called {@code host:port}, which no Hadoop path can hold. */
@@ -54,7 +57,8 @@ final class ShardedBuild implements Serializable {
 
   Map<String, String> run(Dataset<?> dataset, String column, String directory) {
     Path output = new Path(directory);
-    Jobs.run("shards in " + directory, shuffles -> write(dataset, column, output, shuffles));
+    Jobs.run(
+        "shards in " + directory, IF_FULL, shuffles -> write(dataset, column, output, shuffles));
     Map<String, String> paths = new LinkedHashMap<>();
     for (Shard shard : shards) {
       paths.put(shard.node(), SnapshotOutputFormat.pathOf(output, shard.name()).toString());

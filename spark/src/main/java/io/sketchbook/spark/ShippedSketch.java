@@ -1,19 +1,25 @@
 package io.sketchbook.spark;
 
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
+import io.sketchbook.ExpiringBloomFilter;
 import io.sketchbook.KeyForm;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
+import io.sketchbook.format.Header;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -25,54 +31,41 @@ import scala.Option;
  * A copy of a sketch among the files of a Spark session, which Spark brings to each executor.
  *
  * <p>The copy is named after its content. So a sketch that has changed is never taken for the old
- * one, and one that has not is sent and mapped only once.
+ * one, and one that has not is sent only once.
+ *
+ * @param moment the time at which the copy's clock stands still, so that no key expires in it
  */
-record ShippedSketch(String name, Set<KeyForm> keyForms, String copyName, long bytes)
+record ShippedSketch(
+    String name, Set<KeyForm> keyForms, String copyName, long bytes, Instant moment)
     implements Serializable {
+  private static final String COPY = "copy";
   private static final String SUFFIX = ".sketch";
-
-  /** The copies that this JVM has mapped. They stay so for as long as Spark keeps their files. */
-  private static final Map<String, Mapping> mapped = new HashMap<>();
-
-  private record Mapping(File file, Sketch sketch) {}
+  private static final int COPY_ATTEMPTS = 3;
 
   static ShippedSketch ship(SparkSession spark, Sketch sketch) {
     try (Scratch scratch = new Scratch()) {
-      scratch.store.copy("copy", sketch);
-      Path copy = scratch.store.directory().resolve("copy" + SUFFIX);
+      Instant moment = copy(sketch, scratch.store);
+      Path copy = scratch.store.directory().resolve(COPY + SUFFIX);
+      scratch.store.close();
+      removeIdentity(copy);
       String copyName = "sketchbook-" + digest(copy);
       long bytes = Files.size(copy);
       add(spark, copy, copyName + SUFFIX);
-      return new ShippedSketch(sketch.name(), sketch.keyForms(), copyName, bytes);
+      return new ShippedSketch(sketch.name(), sketch.keyForms(), copyName, bytes, moment);
     } catch (IOException e) {
       throw new UncheckedIOException("cannot ship " + sketch + ": " + e.getMessage(), e);
     }
   }
 
-  /** Maps the copy for reading: in a task, or on the driver, where Spark folds local data. */
-  Sketch open() {
-    synchronized (mapped) {
-      // Such files were those of a session or context that has ended.
-      mapped.values().removeIf(mapping -> !mapping.file().exists());
-      return mapped.computeIfAbsent(copyName, absent -> map()).sketch();
-    }
-  }
-
-  @Override
-  public String toString() {
-    return name;
-  }
-
   /**
-   * Spark puts a session's files in a folder of their own, which {@code SparkFiles.get} does not
-   * know in a task. Any folder's copy will do, once it is whole.
+   * Opens a store that holds the copy. Spark puts a session's files in a folder of their own, which
+   * {@code SparkFiles.get} does not know in a task. Any folder's copy will do, once it is whole.
    */
-  private Mapping map() {
+  SketchStore openStore() {
     File root = new File(SparkFiles.getRootDirectory());
-    File file =
+    File folder =
         Stream.concat(Stream.of(root), Stream.of(requireNonNull(root.listFiles())))
-            .map(folder -> new File(folder, copyName + SUFFIX))
-            .filter(candidate -> candidate.length() == bytes)
+            .filter(candidate -> new File(candidate, copyName + SUFFIX).length() == bytes)
             .findFirst()
             .orElseThrow(
                 () ->
@@ -80,8 +73,44 @@ record ShippedSketch(String name, Set<KeyForm> keyForms, String copyName, long b
                         "Spark has not sent '"
                             + name
                             + "' here; make its column anew, with the session that runs the query"));
-    SketchStore folder = SketchStore.openReadOnly(Path.of(file.getParent()));
-    return new Mapping(file, folder.open(copyName, Sketch.class));
+    return SketchStore.builder(folder.toPath())
+        .readOnly()
+        .clock(InstantSource.fixed(moment))
+        .open();
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  /** Copies again if keys expired meanwhile: the copy would miss the adds that renewed some. */
+  private static Instant copy(Sketch sketch, SketchStore store) {
+    Instant before;
+    Instant after = momentOf(sketch);
+    int attempts = 0;
+    do {
+      before = after;
+      store.copy(COPY, sketch);
+      after = momentOf(sketch);
+    } while (!after.equals(before) && ++attempts < COPY_ATTEMPTS);
+    return after;
+  }
+
+  private static Instant momentOf(Sketch sketch) {
+    return sketch instanceof ExpiringBloomFilter filter ? filter.spanStart() : Instant.EPOCH;
+  }
+
+  /** Leaves the header that a snapshot would hold. Spark refuses other bytes under a known name. */
+  private static void removeIdentity(Path copy) throws IOException {
+    try (FileChannel file = FileChannel.open(copy, READ, WRITE)) {
+      ByteBuffer own = Header.allocate();
+      file.read(own, 0);
+      ByteBuffer plain = Header.encode(Header.decode(own, file.size(), copy));
+      plain.putLong(Header.STATE_OFFSET, own.getLong(Header.STATE_OFFSET));
+      plain.putLong(Header.ROTATION_OFFSET, own.getLong(Header.ROTATION_OFFSET));
+      file.write(plain, 0);
+    }
   }
 
   /**

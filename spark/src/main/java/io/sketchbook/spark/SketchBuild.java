@@ -1,5 +1,6 @@
 package io.sketchbook.spark;
 
+import io.sketchbook.FilterSpec;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
@@ -59,7 +60,7 @@ final class SketchBuild<S extends Sketch> {
 
   S run(KeyColumn keys, BuildPlan plan) {
     if (plan.builders() > 0) {
-      Jobs.run("'" + name + "'", shuffles -> fetch(pieces(keys, plan, shuffles)));
+      Jobs.run("'" + name + "'", ifFull(), shuffles -> fetch(pieces(keys, plan, shuffles)));
     }
     return store.openOrCreate(name, spec);
   }
@@ -81,6 +82,15 @@ final class SketchBuild<S extends Sketch> {
         return;
       }
     }
+  }
+
+  private String ifFull() {
+    long capacity = spec instanceof FilterSpec<?> filter ? filter.capacity() : 0;
+    return "the keys would overfill a filter sized for "
+        + capacity
+        + " keys; the store is as it was: build with a larger capacity. If the name exists, build"
+        + " under another from all the keys, old and new, and replace it; keys that are left out"
+        + " are forgotten";
   }
 
   private JavaRDD<byte[]> pieces(KeyColumn keys, BuildPlan plan, Shuffles shuffles) {

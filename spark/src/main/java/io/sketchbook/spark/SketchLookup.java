@@ -4,6 +4,7 @@ import io.sketchbook.Sketch;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.TypeCheckResult;
@@ -15,6 +16,7 @@ import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
@@ -35,7 +37,8 @@ public final class SketchLookup extends Expression implements Serializable {
   private final ShippedSketch sketch;
   private transient volatile @Nullable Bound bound;
 
-  private record Bound(Sketch sketch, KeyType type) {}
+  /** What one task has open. */
+  private record Bound(TaskContext task, Sketch sketch, KeyType type) {}
 
   /** Catalyst copies a node through a public constructor that takes its product's elements. */
   public SketchLookup(Expression key, Question question, ShippedSketch sketch) {
@@ -70,12 +73,32 @@ public final class SketchLookup extends Expression implements Serializable {
 
   /** Answers for a key that is not null. */
   public Object answer(Object value) {
+    TaskContext task = TaskContext.get();
     Bound to = bound;
-    if (to == null) {
-      to = new Bound(sketch.open(), keyType());
-      bound = to;
+    if (to == null && task != null) {
+      to = bind(task);
     }
-    return question.ask(to.sketch(), to.type().hash(value));
+    if (to != null && to.task() == task) {
+      return question.ask(to.sketch(), to.type().hash(value));
+    }
+    // On the driver, Spark folds local data and does not say when it has done.
+    try (OpenCopy copy = OpenCopy.forOneRow(sketch)) {
+      return question.ask(copy.sketch, keyType().hash(value));
+    }
+  }
+
+  private Bound bind(TaskContext task) {
+    KeyType type = keyType();
+    OpenCopy copy = OpenCopy.of(sketch);
+    Bound to = new Bound(task, copy.sketch, type);
+    bound = to;
+    task.addTaskCompletionListener(
+        (TaskCompletionListener)
+            ended -> {
+              bound = null;
+              copy.close();
+            });
+    return to;
   }
 
   @Override

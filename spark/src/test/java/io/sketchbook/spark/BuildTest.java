@@ -150,9 +150,24 @@ class BuildTest extends LocalFixture {
     for (long keys : new long[] {10 * limit, limit * 3 / 2}) {
       assertThatThrownBy(() -> SparkSketches.bloom(ids(keys, 2), "id", store, "few", 1000, 0.01))
           .isInstanceOf(SketchFullException.class)
-          .hasMessageContaining("sized for 1000 keys");
+          .hasMessageContainingAll("'few'", "sized for 1000 keys", "with a larger capacity")
+          .hasMessageNotContaining("spark-local");
     }
     assertThat(store.names()).isEmpty();
+    BloomFilter larger = SparkSketches.bloom(ids(2 * limit, 2), "id", store, "few", 9000, 0.01);
+    assertThat(LongStream.range(0, 2 * limit)).allMatch(larger::mightContain);
+  }
+
+  @Test
+  void aNameThatNewKeysWouldOverfillIsBuiltAnewAsTheRefusalSays() {
+    BloomFilter seen = store.bloom("seen", 1000, 1e-6);
+    LongStream.range(1000, 2000).forEach(seen::add);
+    assertThatThrownBy(() -> SparkSketches.bloom(ids(1000, 2), "id", store, "seen", 1000, 1e-6))
+        .isInstanceOf(SketchFullException.class)
+        .hasMessageContaining("under another from all the keys, old and new, and replace it");
+    SparkSketches.bloom(ids(2000, 2), "id", store, "larger", 2000, 1e-6);
+    store.replace("seen", "larger");
+    assertThat(LongStream.range(0, 2000)).allMatch(seen::mightContain);
   }
 
   @Test

@@ -4,21 +4,36 @@ import static io.sketchbook.spark.SparkSketches.estimate;
 import static io.sketchbook.spark.SparkSketches.mightContain;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
+import static org.apache.spark.sql.functions.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sketchbook.BloomFilter;
 import io.sketchbook.CountMin;
+import io.sketchbook.ExpiringBloomFilter;
 import io.sketchbook.MembershipFilter;
+import io.sketchbook.SketchStore;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.spark.SparkFiles;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class QueryTest extends LocalFixture {
   @Test
@@ -57,6 +72,61 @@ class QueryTest extends LocalFixture {
     filter.add(2);
     assertThat(found(mightContain(spark, filter, col("id")))).containsExactly(1L, 2L);
     assertThat(found(before)).containsExactly(1L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2001-01-01T00:00:00Z", "2201-01-01T00:00:00Z"})
+  void aColumnKeepsTheAnswersThatAnExpiringFilterGaveByItsOwnClock(Instant start) {
+    Instant[] now = {start};
+    try (SketchStore timed = SketchStore.builder(directory).clock(() -> now[0]).open()) {
+      ExpiringBloomFilter filter = timed.expiringBloom("recent", 100, 1e-6, Duration.ofHours(1));
+      filter.add(1);
+      now[0] = start.plus(Duration.ofMinutes(60));
+      filter.add(2);
+      Column both = mightContain(spark, filter, col("id"));
+      int files = spark.sparkContext().listFiles().size();
+      now[0] = start.plus(Duration.ofMinutes(90));
+      Column one = mightContain(spark, filter, col("id"));
+      now[0] = start.plus(Duration.ofDays(1));
+      assertThat(found(mightContain(spark, filter, col("id")))).isEmpty();
+      assertThat(found(both)).containsExactly(1L, 2L);
+      assertThat(found(one)).containsExactly(2L);
+      assertThat(spark.sparkContext().listFiles().size()).isEqualTo(files);
+    }
+  }
+
+  @Test
+  void aRetriedTaskFindsAKeyThatHasExpiredSinceItsColumnWasMade() {
+    Instant[] now = {Instant.now()};
+    try (SketchStore timed = SketchStore.builder(directory).clock(() -> now[0]).open()) {
+      ExpiringBloomFilter filter = timed.expiringBloom("brief", 100, 1e-6, Duration.ofMillis(10));
+      filter.add(3);
+      UDF1<Boolean, Boolean> failsAtFirst =
+          answer -> {
+            if (TaskContext.get().attemptNumber() == 0) {
+              throw new IllegalStateException("on purpose");
+            }
+            return answer;
+          };
+      Column isRecent = mightContain(spark, filter, col("id"));
+      assertThat(found(udf(failsAtFirst, DataTypes.BooleanType).apply(isRecent)))
+          .containsExactly(3L);
+    }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void noCopyStaysMappedOnceTasksAndTheDriverHaveAnswered() throws Exception {
+    BloomFilter filter = store.bloom("mapped", 100, 1e-6);
+    filter.add(7);
+    Column isKnown = mightContain(spark, filter, col("id"));
+    assertThat(found(isKnown)).containsExactly(7L);
+    assertThat(spark.sql("select * from values 7, 8 t(id)").where(isKnown).count()).isOne();
+    Instant deadline = Instant.now().plusSeconds(30);
+    while (Files.readString(Path.of("/proc/self/maps")).contains(SparkFiles.getRootDirectory())) {
+      assertThat(Instant.now()).as("a copy is still mapped").isBefore(deadline);
+      Thread.sleep(20);
+    }
   }
 
   @Test

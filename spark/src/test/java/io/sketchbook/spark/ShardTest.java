@@ -56,13 +56,19 @@ class ShardTest extends LocalFixture {
   }
 
   @Test
-  void anOverfullShardFailsTheJob() {
+  void anOverfullShardFailsTheJobUntilMoreKeysAreExpected() {
     Path output = directory.resolve("shards");
     HashRingSpec one = HashRingSpec.of(Map.of("a", 1));
     assertThatThrownBy(
             () -> SparkSketches.shardedBloom(ids(9000, 1), "id", one, output.toString(), 100, 0.01))
-        .isInstanceOf(SketchFullException.class);
+        .isInstanceOf(SketchFullException.class)
+        .hasMessageContaining("build again with a larger expectedKeys");
     assertThat(output).doesNotExist();
+
+    var paths = SparkSketches.shardedBloom(ids(9000, 1), "id", one, output.toString(), 9000, 0.01);
+    store.restore("shard", Path.of(paths.get("a")));
+    assertThat(LongStream.range(0, 9000))
+        .allMatch(store.open("shard", BloomFilter.class)::mightContain);
   }
 
   private static LongStream keysOf(HashRing ring, String node, long from, long to) {

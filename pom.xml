@@ -23,7 +23,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
-    <!-- What Chronicle's mapping, and the Agrona and Chronicle buffers that tests use as keys, need. -->
+    <!-- What the Agrona and Chronicle buffers that tests use as keys need. -->
     <test.opens>
       --add-opens=java.base/java.lang.reflect=ALL-UNNAMED
       --add-opens=java.base/sun.nio.ch=ALL-UNNAMED

@@ -18,17 +18,8 @@
 
   <dependencies>
     <dependency>
-      <groupId>net.openhft</groupId>
-      <artifactId>chronicle-bytes</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.agrona</groupId>
       <artifactId>agrona</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 

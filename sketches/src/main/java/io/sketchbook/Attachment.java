@@ -1,109 +1,95 @@
 package io.sketchbook;
 
 import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.MappedFile;
+import io.sketchbook.offheap.Pin;
+import io.sketchbook.offheap.UnmappedException;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.InstantSource;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** A store's hold on one sketch: its cells, its writer's lease, and a count of its handles. */
+/** One mapping of one sketch by a store: its cells, and a count of the handles that use them. */
 final class Attachment {
-  final Cells cells;
-  private final @Nullable WriterLease lease;
-  private long handles;
-  private boolean ended;
-  private volatile long lastUse = System.nanoTime();
+  private static final long CLOSED = Long.MIN_VALUE / 2;
 
-  private Attachment(Cells cells, @Nullable WriterLease lease) {
+  final Cells cells;
+  final SketchFile file;
+  final MappedFile.Use use;
+  private final AtomicLong handles = new AtomicLong();
+
+  private Attachment(Cells cells, MappedFile.Use use) {
     this.cells = cells;
-    this.lease = lease;
+    this.use = use;
+    file = cells.file;
   }
 
   /** Maps the sketch of this name, or returns null if there is none. */
   static @Nullable Attachment open(
-      StoreDirectory directory, String name, boolean writable, InstantSource clock) {
+      StoreDirectory directory,
+      String name,
+      boolean writable,
+      MappedFile.Use use,
+      InstantSource clock) {
     while (true) {
+      MappedFile mapping = new MappedFile(use);
+      Attachment attachment = null;
       try (WordFile opened = WordFile.open(directory.pathOf(name), writable)) {
-        return attach(new SketchFile(directory, name, opened, writable), clock);
+        SketchFile file = new SketchFile(directory, name, opened, writable, mapping);
+        attachment = new Attachment(Cells.of(file, clock), use);
+        return attachment;
       } catch (NoSuchFileException e) {
         if (!directory.has(name)) {
           return null;
         }
       } catch (IOException e) {
         throw FileErrors.cannot("open", directory.pathOf(name), e);
+      } finally {
+        if (attachment == null) {
+          mapping.unmap();
+        }
       }
     }
   }
 
-  private static Attachment attach(SketchFile file, InstantSource clock) throws IOException {
-    try {
-      Cells cells = Cells.of(file, clock);
-      return new Attachment(
-          cells, file.writable && cells.takesUpdates() ? new WriterLease(file) : null);
-    } catch (IOException | RuntimeException e) {
-      file.unmap(false);
-      throw e;
+  /** Says whether updates to the file need a lease. */
+  boolean isWritten() {
+    return file.writable && cells.takesUpdates();
+  }
+
+  /** Says whether the file is still mapped, and in the store. */
+  boolean isCurrent() {
+    boolean current = file.pinIfCurrent();
+    if (current) {
+      file.mapping.unpin();
+      file.noteUse();
     }
-  }
-
-  long lastUse() {
-    return lastUse;
-  }
-
-  /** Counts one more handle, unless it is too late. */
-  synchronized boolean retain() {
-    handles++;
-    lastUse = System.nanoTime();
-    return !ended;
-  }
-
-  /** Says whether the store has deleted or replaced the sketch. */
-  synchronized boolean isRetired() {
-    return !ended && cells.file.hasAnnouncement() && !cells.file.isInStore();
-  }
-
-  /** Counts one handle less, makes its adds durable, and says whether it was the last. */
-  boolean release() {
-    synchronized (this) {
-      if (ended || --handles == 0) {
-        end(false);
-        return true;
-      }
-    }
-    sync();
-    return false;
-  }
-
-  void sync() {
-    try {
-      if (lease != null) {
-        cells.file.sync();
-      }
-    } catch (IOException e) {
-      throw FileErrors.cannot("sync", cells.file.path, e);
-    }
+    return current;
   }
 
   /**
-   * Syncs and lets go. Detaching comes first, so an add either precedes the sync or notices.
+   * Says whether a file that is still mapped has been deleted or replaced.
    *
-   * @param inUse whether handles may go on, and so must be able to finish their calls
+   * @param onlyIfAnnounced whether to spare the directory a look if the header gives no cause
    */
-  synchronized void end(boolean inUse) {
-    if (ended) {
-      return;
+  @SuppressWarnings("try")
+  boolean hasLeftStore(boolean onlyIfAnnounced) throws IOException {
+    try (Pin pin = file.mapping.pin()) {
+      return (!onlyIfAnnounced || file.mayHaveMoved()) && !file.isStillFound();
+    } catch (UnmappedException e) {
+      return false;
     }
-    ended = true;
-    cells.file.detach();
-    try {
-      if (lease != null) {
-        lease.release();
-      }
-    } catch (IOException e) {
-      throw FileErrors.cannot("sync", cells.file.path, e);
-    } finally {
-      cells.file.unmap(inUse);
-    }
+  }
+
+  /** Counts one more handle, unless the last has been closed. */
+  boolean retain() {
+    return handles.incrementAndGet() > 0;
+  }
+
+  /** Counts one handle less, and says whether it was the last. */
+  boolean release() {
+    return handles.decrementAndGet() == 0 && handles.compareAndSet(0, CLOSED);
   }
 }

@@ -1,22 +1,23 @@
 package io.sketchbook;
 
-import io.sketchbook.format.StateWord;
 import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.MappedFile;
+import io.sketchbook.offheap.Pin;
+import io.sketchbook.offheap.UnmappedException;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.time.InstantSource;
-import java.util.Comparator;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sketches that a store has mapped, by name. Asking for one again costs a lookup. Past a limit
- * the one asked for least recently is let go; a handle that still uses it attaches again.
+ * Maps the sketches of a store for its handles, and lets go of each when it is closed, evicted,
+ * deleted or replaced. Asking for a mapped one again costs a lookup. A handle whose mapping is gone
+ * asks for its {@linkplain #successorOf successor}.
  */
-final class Attachments {
+@SuppressWarnings("try")
+final class Attachments implements SketchFile.Owner {
   interface Reader<T> {
     T read(Cells cells) throws IOException;
   }
@@ -25,113 +26,174 @@ final class Attachments {
     void on(Cells cells) throws IOException;
   }
 
-  private static final int SWEPT_PER_ADMISSION = 256;
-
   private final StoreDirectory directory;
-  private final int limit;
   private final InstantSource clock;
-  private final Map<String, Attachment> byName = new ConcurrentHashMap<>();
-  private final AtomicLong admissions = new AtomicLong();
+  private final MappingCache cache;
+  private final WriterLeases leases;
   private volatile boolean closed;
 
   Attachments(StoreDirectory directory, int limit, InstantSource clock) {
-    this.clock = clock;
     this.directory = directory;
-    this.limit = limit;
+    this.clock = clock;
+    cache = new MappingCache(limit);
+    leases = new WriterLeases(directory);
   }
 
   /** Returns the present sketch of this name, counted for one more handle, or null. */
   @Nullable Attachment retain(String name) {
     while (true) {
       requireOpen();
-      Attachment attachment = byName.get(name);
+      Attachment attachment = cache.get(name);
       if (attachment == null) {
-        attachment = Attachment.open(directory, name, directory.isWritable(), clock);
+        attachment = attach(name);
         if (attachment == null) {
           return null;
         }
-        admit(name, attachment);
       }
-      if (attachment.retain() && attachment.cells.file.isCurrent()) {
+      if (!attachment.isCurrent()) {
+        discard(attachment);
+      } else if (!attachment.file.name().equals(name)) {
+        cache.followMove(attachment);
+      } else if (attachment.retain()) {
         return attachment;
+      } else {
+        cache.remove(attachment); // The thread that closed its last handle does the rest.
       }
-      evict(attachment);
     }
   }
 
+  /** Counts one handle less, and makes its adds durable. */
   void release(Attachment attachment) {
-    if (attachment.release()) {
-      byName.remove(attachment.cells.file.name, attachment);
+    SketchFile file = attachment.file;
+    boolean last = attachment.release();
+    try (Pin pin = file.mapping.pin()) {
+      if (last) {
+        cache.remove(attachment);
+        file.retire();
+        leases.close(file, true);
+      } else if (attachment.isWritten()) {
+        file.writeBack.sync();
+      }
+    } catch (UnmappedException evicted) {
+      leases.close(file, false);
+    } catch (IOException e) {
+      throw FileErrors.cannot("sync", file.location.path(), e);
+    } finally {
+      if (last) {
+        Housekeeper.unmapNow(List.of(file.mapping));
+      }
     }
   }
 
   /** Reads a sketch through a mapping of its own, which takes no lease and no place in here. */
   <T> T peek(String name, Reader<T> reader) throws IOException {
+    return peek(name, false, reader);
+  }
+
+  <T> T peek(String name, boolean writable, Reader<T> reader) throws IOException {
     requireOpen();
-    Attachment attachment = Attachment.open(directory, name, false, clock);
+    Attachment attachment =
+        Attachment.open(directory, name, writable, MappedFile.Use.CONFINED, clock);
     if (attachment == null) {
       throw directory.missing(name);
     }
     try {
       return reader.read(attachment.cells);
     } finally {
-      attachment.end(false);
+      attachment.file.mapping.unmap();
     }
   }
 
   /** Works on the cells of a file that has yet to get its name. */
   void withDraft(String name, WordFile draft, DraftWork work) throws IOException {
-    SketchFile file = new SketchFile(directory, name, draft, true);
+    MappedFile mapping = new MappedFile(MappedFile.Use.CONFINED);
     try {
-      work.on(Cells.of(file, clock));
+      work.on(Cells.of(new SketchFile(directory, name, draft, true, mapping), clock));
     } finally {
-      file.unmap(false);
+      mapping.unmap();
     }
   }
 
-  /** Finds what a handle goes on with, once its file is no longer current. */
+  /** Finds what a handle goes on with, once its file is gone or no longer mapped. */
   Attachment successorOf(Attachment old) {
-    SketchFile file = old.cells.file;
-    evict(old);
+    SketchFile file = old.file;
+    discard(old);
     try {
-      while (true) {
-        requireOpen();
-        String present = file.presentName();
-        if (present == null) {
-          return replacementOf(file);
+      String name = file.location.nameOfSuccessor();
+      while (name != null) {
+        Attachment successor = retain(name);
+        if (successor != null && successor.file.continues(file)) {
+          return successor;
+        } else if (successor != null) {
+          release(successor);
         }
-        Attachment same = retain(present);
-        if (same != null && same.cells.file.identity == file.identity) {
-          return same;
-        } else if (same != null) {
-          release(same);
-        }
+        String moved = directory.nameOf(file.identity); // It may have moved while unmapped.
+        name = name.equals(moved) ? null : moved;
       }
     } catch (IOException e) {
-      throw FileErrors.cannot("find", file.path, e);
+      throw FileErrors.cannot("find", file.location.path(), e);
     }
-  }
-
-  private Attachment replacementOf(SketchFile file) throws IOException {
-    boolean replaced = StateWord.announcement(file.state()) == StateWord.REPLACING;
-    String name = replaced ? file.lastName() : null;
-    Attachment replacement = name == null ? null : retain(name);
-    if (replacement != null) {
-      if (replacement.cells.file.layout.kind() == file.layout.kind()) {
-        return replacement;
-      }
-      release(replacement);
-    }
+    requireOpen();
     throw new NoSuchSketchException(
         "the sketch " + file + " was deleted; ask the store for it again to get a new one");
   }
 
-  /** Lets go of a name's file if it is no longer current, so that its disk space comes back. */
+  /** Unmaps a name's file if it has left the store, so that its disk space is back on return. */
   void dropIfStale(String name) throws IOException {
-    Attachment attachment = byName.get(name);
-    if (attachment != null && !directory.holds(name, attachment.cells.file.identity)) {
-      evict(attachment);
+    Attachment attachment = cache.get(name);
+    if (attachment != null) {
+      if (attachment.hasLeftStore(false) && retire(attachment)) {
+        Housekeeper.unmapNow(List.of(attachment.file.mapping));
+      } else {
+        cache.followMove(attachment);
+      }
     }
+  }
+
+  /** Lets go of what other processes have deleted or replaced, and of leases that are long idle. */
+  void tidy(Failures failures) {
+    List<MappedFile> gone = new ArrayList<>();
+    for (Attachment attachment : cache.all()) {
+      try {
+        if (attachment.hasLeftStore(true) && retire(attachment)) {
+          gone.add(attachment.file.mapping);
+        }
+      } catch (IOException expected) {
+        // The next call on the sketch meets the same failure, and has a caller to tell.
+      }
+    }
+    Housekeeper.unmapNow(gone);
+    leases.endIdle(failures);
+  }
+
+  int mappings() {
+    return cache.mappings();
+  }
+
+  boolean isIdle() {
+    return cache.mappings() == 0 && leases.isEmpty();
+  }
+
+  /** Gives up this many mappings. Their files stay open for writing, and nothing is synced. */
+  void evict(int mappings, SketchFile spared) {
+    List<MappedFile> evicted = new ArrayList<>();
+    for (Attachment victim : cache.takeVictims(mappings, spared)) {
+      victim.file.retire();
+      leases.park(victim.file);
+      evicted.add(victim.file.mapping);
+    }
+    Housekeeper.unmapNow(evicted);
+  }
+
+  @Override
+  public void markWriter(SketchFile file) throws IOException {
+    hold(file, true);
+  }
+
+  @Override
+  public void mappedMore(SketchFile file) {
+    cache.recount(file);
+    makeRoom(file);
   }
 
   void requireOpen() {
@@ -141,66 +203,110 @@ final class Attachments {
     }
   }
 
-  void syncAll() {
-    dropRetired();
-    forEach(Attachment::sync);
+  Failures syncAll() {
+    Failures failures = new Failures();
+    if (directory.isWritable()) {
+      leases.syncAll(failures);
+    } else {
+      cache.all().forEach(each -> failures.collect(each, () -> syncIfMapped(each.file)));
+    }
+    return failures;
+  }
+
+  /** Syncs every written file and clears its mark. An add that comes later marks it again. */
+  void endLeases(Failures failures) {
+    leases.endAll(failures);
   }
 
   void close() {
     closed = true;
+    List<Attachment> all = cache.all();
+    Failures failures = new Failures();
     try {
-      forEach(attachment -> attachment.end(false));
+      all.forEach(attachment -> attachment.file.demandCheck());
+      leases.endAll(failures);
     } finally {
-      byName.clear();
+      all = all.stream().filter(cache::remove).toList();
+      all.forEach(attachment -> attachment.file.retire());
+      Housekeeper.unmapNow(all.stream().map(attachment -> attachment.file.mapping).toList());
+      Housekeeper.forget(this);
     }
+    failures.throwFirst();
   }
 
-  /** Goes on after a failure, and throws the first at the end. */
-  private void forEach(Consumer<Attachment> action) {
-    RuntimeException failure = null;
-    for (Attachment attachment : byName.values()) {
-      try {
-        action.accept(attachment);
-      } catch (RuntimeException e) {
-        if (failure == null) {
-          failure = e;
-        } else {
-          failure.addSuppressed(e);
-        }
+  /** Maps a sketch. The result is retired if another thread, or closing, came first. */
+  private @Nullable Attachment attach(String name) {
+    boolean writable = directory.isWritable();
+    Attachment attachment =
+        Attachment.open(directory, name, writable, cache.useFor(writable), clock);
+    if (attachment == null) {
+      return null;
+    }
+    SketchFile file = attachment.file;
+    boolean admitted = false;
+    try {
+      if (attachment.isWritten()) {
+        hold(file, false);
       }
-    }
-    if (failure != null) {
-      throw failure;
-    }
-  }
-
-  /** Ends the attachment at once if another thread, or closing, came first. */
-  private void admit(String name, Attachment attachment) {
-    if (byName.putIfAbsent(name, attachment) != null || closed) {
-      attachment.end(false);
-      return;
-    }
-    if (admissions.incrementAndGet() % (1 + byName.size() / SWEPT_PER_ADMISSION) == 0) {
-      dropRetired();
-    }
-    if (byName.size() > limit) {
-      byName.values().stream()
-          .filter(other -> other != attachment)
-          .min(Comparator.comparingLong(Attachment::lastUse))
-          .ifPresent(this::evict);
-    }
-  }
-
-  /** Gives back the disk space of what other processes deleted or replaced, and nobody asks for. */
-  private void dropRetired() {
-    byName.values().stream().filter(Attachment::isRetired).forEach(this::evict);
-  }
-
-  private void evict(Attachment attachment) {
-    try {
-      attachment.end(true);
+      file.belongTo(this);
+      admitted = cache.add(name, attachment) && !closed;
+    } catch (IOException e) {
+      throw FileErrors.cannot("open", file.path, e);
     } finally {
-      byName.remove(attachment.cells.file.name, attachment);
+      if (!admitted) {
+        cache.remove(attachment);
+        file.retire();
+        leases.park(file);
+        Housekeeper.unmapNow(List.of(file.mapping));
+      }
+      Housekeeper.watch(this);
+    }
+    makeRoom(file);
+    return attachment;
+  }
+
+  private void hold(SketchFile file, boolean mayHaveUpdated) throws IOException {
+    requireOpen();
+    leases.hold(file, mayHaveUpdated);
+    if (closed) {
+      leases.drop(file.identity); // Closing may have passed it by.
+      requireOpen();
+    }
+  }
+
+  private void makeRoom(SketchFile spared) {
+    int excess = cache.excess();
+    if (excess > 0) {
+      evict(excess, spared);
+    }
+    Housekeeper.keepJvmWithinLimit(spared);
+  }
+
+  /** Lets go of a file that is no longer current. Freeing a large one is too slow for a query. */
+  private void discard(Attachment attachment) {
+    if (!attachment.file.mapping.isRetired() && retire(attachment)) {
+      Housekeeper.unmapLater(List.of(attachment.file.mapping));
+    }
+    cache.remove(attachment);
+  }
+
+  /** Retires a file that has left the store, and says whether the caller must have it unmapped. */
+  private boolean retire(Attachment attachment) {
+    if (!cache.remove(attachment)) {
+      return false;
+    }
+    attachment.file.retire();
+    leases.drop(attachment.file.identity);
+    return true;
+  }
+
+  private static void syncIfMapped(SketchFile file) {
+    try (Pin pin = file.mapping.pin()) {
+      file.writeBack.sync();
+    } catch (UnmappedException expected) {
+      // It is no longer open through this store.
+    } catch (IOException e) {
+      throw FileErrors.cannot("sync", file.location.path(), e);
     }
   }
 }

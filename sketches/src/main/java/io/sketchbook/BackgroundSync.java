@@ -1,47 +1,55 @@
 package io.sketchbook;
 
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.agrona.concurrent.Agent;
-import org.agrona.concurrent.AgentRunner;
-import org.agrona.concurrent.SleepingIdleStrategy;
+import java.util.concurrent.locks.LockSupport;
 
-/** A daemon thread that syncs a store, then rests for an interval, until it is closed. */
-final class BackgroundSync implements Agent {
+/**
+ * A daemon thread that syncs a store, then rests for an interval, until it is closed. It logs a
+ * sketch's failure once, and again only after a sync of that sketch has succeeded.
+ */
+final class BackgroundSync {
   private final Attachments attachments;
-  private final AgentRunner runner;
-  private final Thread thread;
+  private final long intervalNanos;
+  private final Thread thread = new Thread(this::run, "sketchbook-sync");
+  private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+  private volatile boolean closed;
 
   BackgroundSync(Attachments attachments, Duration interval) {
     this.attachments = attachments;
-    long nanos = TimeUnit.NANOSECONDS.convert(interval);
-    runner = new AgentRunner(new SleepingIdleStrategy(nanos), BackgroundSync::report, null, this);
-    thread = new Thread(runner, roleName());
+    intervalNanos = TimeUnit.NANOSECONDS.convert(interval);
     thread.setDaemon(true);
     thread.start();
   }
 
-  /** Reports no work, so that the runner always rests. */
-  @Override
-  public int doWork() {
-    attachments.syncAll();
-    return 0;
-  }
-
-  @Override
-  public String roleName() {
-    return "sketchbook-sync";
-  }
-
   /** Waits for a sync that is under way, however long it takes. */
   void close() {
-    thread.interrupt();
-    runner.close(AgentRunner.RETRY_CLOSE_TIMEOUT_MS, slow -> {});
+    closed = true;
+    LockSupport.unpark(thread);
+    ended.join();
   }
 
-  /** The sketch also keeps a failure of the disk, and throws it from its next sync or close. */
-  private static void report(Throwable failure) {
-    System.getLogger(SketchStore.class.getName())
-        .log(System.Logger.Level.ERROR, "a background sync failed", failure);
+  private void run() {
+    try {
+      Set<Object> failing = Set.of();
+      while (rest()) {
+        Failures failures = attachments.syncAll();
+        failures.log("a background sync failed", failing);
+        failing = failures.subjects();
+      }
+    } finally {
+      ended.complete(true);
+    }
+  }
+
+  private boolean rest() {
+    long start = System.nanoTime();
+    for (long rested = 0; rested < intervalNanos && !closed; rested = System.nanoTime() - start) {
+      LockSupport.parkNanos(intervalNanos - rested);
+      var unused = Thread.interrupted();
+    }
+    return !closed;
   }
 }

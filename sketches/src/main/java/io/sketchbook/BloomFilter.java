@@ -8,7 +8,7 @@ public final class BloomFilter extends MembershipFilter {
 
   @Override
   public BloomSpec spec() {
-    return (BloomSpec) current().spec;
+    return (BloomSpec) read(cells -> cells.spec);
   }
 
   /**

@@ -10,22 +10,29 @@ import io.sketchbook.format.StateWord;
 import io.sketchbook.offheap.Drafts;
 import io.sketchbook.offheap.LockFile;
 import io.sketchbook.offheap.WordFile;
+import io.sketchbook.offheap.Words;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * Changes what the names of a store stand for.
  *
  * <p>The directory is the truth. Before a file loses its name, that is announced in its state word,
  * which sends every handle to look at the directory. A kill between the two steps leaves only a
- * false announcement, which the next writer withdraws: see {@link SketchFile#refresh}.
+ * false announcement, which the next writer withdraws: see {@link SketchFile#isInStore}.
  */
 final class Catalog {
   interface Filler {
     void fill(WordFile draft) throws IOException;
+  }
+
+  private interface HeaderEdit {
+    void apply(Words header) throws IOException;
   }
 
   private final StoreDirectory directory;
@@ -50,8 +57,7 @@ final class Catalog {
           if (!condition.run()) {
             return false;
           }
-          filler.fill(draft);
-          draft.sync();
+          fill(draft, filler);
           return underNamesLock(() -> condition.run() && install(draft.path(), name));
         });
   }
@@ -62,8 +68,7 @@ final class Catalog {
     underDraftLock(
         name,
         draft -> {
-          filler.fill(draft);
-          draft.sync();
+          fill(draft, filler);
           return underNamesLock(
               () -> {
                 requireSameKind(draft.path(), target);
@@ -123,6 +128,7 @@ final class Catalog {
     Path target = directory.pathOf(name);
     if (Files.exists(target)) {
       announce(name, StateWord.REPLACING);
+      passOnSketchId(target, file);
     }
     StoreDirectory.createDurably(target.resolveSibling(".").normalize());
     Drafts.publish(file, target);
@@ -152,28 +158,62 @@ final class Catalog {
 
   private static Kind kindOf(Path path) throws IOException {
     try (WordFile file = WordFile.open(path, false)) {
-      return SketchFile.readLayout(file).kind();
+      return SketchFile.readLayout(file, Header.allocate()).kind();
     }
   }
 
-  /** Leaves a damaged file alone: its handles fail anyway, and it must stay possible to delete. */
+  private static void fill(WordFile draft, Filler filler) throws IOException {
+    filler.fill(draft);
+    ByteBuffer header = Header.allocate();
+    draft.read(0, header);
+    long id = ThreadLocalRandom.current().nextLong(1, CheckedWord.VALUE_MASK);
+    draft.write(0, Header.identify(header, id, draft.inode()));
+    draft.sync();
+  }
+
+  /** A file of format 1 has the id 0, and no room for another. A damaged id is not passed on. */
+  private static void passOnSketchId(Path from, Path to) throws IOException {
+    editHeader(
+        from,
+        old -> {
+          long id = old.getVolatile(Header.SKETCH_ID_OFFSET);
+          editHeader(
+              to,
+              heir -> {
+                if ((id == 0 || CheckedWord.isIntact(id))
+                    && heir.getVolatile(Header.SKETCH_ID_OFFSET) != 0) {
+                  heir.setPlain(Header.SKETCH_ID_OFFSET, CheckedWord.of(id));
+                }
+              });
+        });
+  }
+
+  /** Leaves a damaged word alone: its handles fail anyway, and it must stay possible to delete. */
   private void announce(String name, int announcement) throws IOException {
-    try (WordFile file = WordFile.open(directory.pathOf(name), true)) {
+    editHeader(
+        directory.pathOf(name),
+        header -> {
+          if (announcement == StateWord.REPLACING || announcement == StateWord.DELETING) {
+            header.setPlain(Header.LAST_NAME_OFFSET, Header.lastName(name));
+          }
+          long state;
+          do {
+            state = header.getVolatile(Header.STATE_OFFSET);
+          } while (CheckedWord.isIntact(state)
+              && !header.compareAndSet(
+                  Header.STATE_OFFSET, state, StateWord.announce(state, announcement)));
+        });
+    if (directory.isOnOverlay()) {
+      OverlayWatch.awaitReaders();
+    }
+  }
+
+  private static void editHeader(Path path, HeaderEdit edit) throws IOException {
+    try (WordFile file = WordFile.open(path, true)) {
       if (file.length() >= Header.LENGTH) {
-        file.mapBriefly(
-            0,
-            Header.LENGTH,
-            header -> {
-              if (announcement == StateWord.REPLACING) {
-                header.setPlain(Header.LAST_NAME_OFFSET, Header.lastName(name));
-              }
-              long state;
-              do {
-                state = header.getVolatile(Header.STATE_OFFSET);
-              } while (CheckedWord.isIntact(state)
-                  && !header.compareAndSet(
-                      Header.STATE_OFFSET, state, StateWord.announce(state, announcement)));
-            });
+        try (Words header = file.map(0, Header.LENGTH)) {
+          edit.apply(header);
+        }
       }
     }
   }

@@ -76,7 +76,7 @@ abstract class Cells {
   final Cells merge(Cells source) {
     Runnable merge = planMerge(source);
     int forms = (int) source.file.state() & StateWord.KEY_FORMS;
-    file.raise(forms | (WriterLease.mayHaveLostAdds(source.file) ? StateWord.LOST_ADDS : 0));
+    file.raise(forms | (WriterMark.mayHaveLostAdds(source.file) ? StateWord.LOST_ADDS : 0));
     merge.run();
     return this;
   }

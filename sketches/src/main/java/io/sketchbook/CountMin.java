@@ -14,7 +14,7 @@ public final class CountMin extends FrequencySketch {
 
   @Override
   public CountMinSpec spec() {
-    return (CountMinSpec) current().spec;
+    return (CountMinSpec) read(cells -> cells.spec);
   }
 
   /** Counts a key that {@link KeyHash} has hashed, and returns its estimate. */

@@ -1,6 +1,8 @@
 package io.sketchbook;
 
 import io.sketchbook.format.KeyHash;
+import io.sketchbook.offheap.Pin;
+import io.sketchbook.offheap.UnmappedException;
 import java.nio.ByteBuffer;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
@@ -13,6 +15,7 @@ import org.agrona.DirectBuffer;
  * other keys vanish. {@code remove} returns false, and changes nothing, for a key that is certainly
  * absent. A key added 15 times or more stays for good.
  */
+@SuppressWarnings("try")
 public final class CountingBloomFilter extends MembershipFilter {
   CountingBloomFilter(Attachments attachments, Attachment attachment) {
     super(attachments, attachment);
@@ -20,7 +23,7 @@ public final class CountingBloomFilter extends MembershipFilter {
 
   @Override
   public CountingBloomSpec spec() {
-    return (CountingBloomSpec) current().spec;
+    return (CountingBloomSpec) read(cells -> cells.spec);
   }
 
   /** Removes the UTF-8 of a string. */
@@ -70,25 +73,27 @@ public final class CountingBloomFilter extends MembershipFilter {
 
   /** Removes a key that {@link KeyHash} has hashed. */
   public boolean removeHash(long hash) {
-    CountingCells cells;
-    boolean removed;
-    do {
-      cells = narrow(forUpdate(0));
-      removed = cells.remove(hash);
-    } while (!landed(cells));
-    return removed;
+    while (true) {
+      Cells cells = cells();
+      try (Pin pin = cells.file.mapping.pinForUpdate()) {
+        if (cells.file.beginUpdate(0)) {
+          boolean removed = narrow(cells).remove(hash);
+          if (cells.file.confirmUpdate()) {
+            return removed;
+          }
+        }
+      } catch (UnmappedException expected) {
+        // The handle moves on.
+      }
+      moveOnFrom(cells);
+    }
   }
 
   /** Puts what {@code remove} says for each key at its index in results, and counts the trues. */
   public int removeAll(KeyBatch batch, boolean[] results) {
     batch.requireResults(results.length);
-    CountingCells cells;
-    int removed;
-    do {
-      cells = narrow(forUpdate(0));
-      removed = cells.removeAll(batch, results);
-    } while (!landed(cells));
-    return removed;
+    return update(
+        0, (cells, keys, out) -> ((CountingCells) cells).removeAll(keys, out), batch, results);
   }
 
   /**

@@ -18,7 +18,7 @@ public final class ExpiringBloomFilter extends MembershipFilter {
 
   @Override
   public ExpiringBloomSpec spec() {
-    return (ExpiringBloomSpec) current().spec;
+    return (ExpiringBloomSpec) read(cells -> cells.spec);
   }
 
   /**
@@ -27,7 +27,7 @@ public final class ExpiringBloomFilter extends MembershipFilter {
    * present answers for good.
    */
   public Instant spanStart() {
-    return narrow(current()).spanStart();
+    return read(cells -> narrow(cells).spanStart());
   }
 
   @Override

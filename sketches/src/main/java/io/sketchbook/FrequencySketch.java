@@ -6,6 +6,8 @@ import static io.sketchbook.format.StateWord.LONG_KEYS;
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.Require;
 import io.sketchbook.format.Utf8;
+import io.sketchbook.offheap.Pin;
+import io.sketchbook.offheap.UnmappedException;
 import java.nio.ByteBuffer;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * and takes an optional count that must not be negative. Adds and estimates take no lock and
  * allocate nothing.
  */
+@SuppressWarnings("try")
 public abstract class FrequencySketch extends Sketch {
   FrequencySketch(Attachments attachments, Attachment attachment) {
     super(attachments, attachment);
@@ -164,27 +167,46 @@ public abstract class FrequencySketch extends Sketch {
 
   /** Estimates the count of a key that {@link KeyHash} has hashed. */
   public final long estimateHash(long hash) {
-    return narrow(current()).rows.estimate(hash);
+    while (true) {
+      Cells cells = cells();
+      try (Pin pin = cells.file.mapping.pinForQuery()) {
+        if (cells.file.isCurrent()) {
+          return narrow(cells).rows.estimate(hash);
+        }
+      } catch (UnmappedException expected) {
+        // The handle moves on.
+      }
+      moveOnFrom(cells);
+    }
   }
 
   /** Counts each key of a batch once. */
   public final void addAll(KeyBatch batch) {
-    FrequencyCells cells;
-    do {
-      cells = narrow(forUpdate(batch.keyForms()));
-      cells.addAll(batch);
-    } while (!landed(cells));
+    update(
+        batch.keyForms(),
+        (cells, keys, unused) -> {
+          ((FrequencyCells) cells).addAll(keys);
+          return 0;
+        },
+        batch,
+        batch);
   }
 
   /** Puts the estimate for each key at its index in results. */
   public final void estimateAll(KeyBatch batch, long[] results) {
     batch.requireResults(results.length);
-    narrow(current()).estimateAll(batch, results);
+    read(
+        (cells, keys, out) -> {
+          ((FrequencyCells) cells).estimateAll(keys, out);
+          return 0;
+        },
+        batch,
+        results);
   }
 
   /** Returns the sum of all counts. It reads a row, so that adds need no shared counter. */
   public final long total() {
-    return narrow(current()).rows.total();
+    return read(cells -> narrow(cells).rows.total());
   }
 
   /** Returns the range that holds the true count behind an estimate, but for the spec's delta. */
@@ -196,13 +218,20 @@ public abstract class FrequencySketch extends Sketch {
   final long count(
       long hash, long count, int form, @Nullable Object key, long offset, long length) {
     Require.inRange("count", count, 0, Long.MAX_VALUE);
-    FrequencyCells cells;
-    long estimate;
-    do {
-      cells = narrow(forUpdate(form));
-      estimate = cells.add(hash, count, key, offset, length);
-    } while (!landed(cells));
-    return estimate;
+    while (true) {
+      Cells cells = cells();
+      try (Pin pin = cells.file.mapping.pinForUpdate()) {
+        if (cells.file.beginUpdate(form)) {
+          long estimate = narrow(cells).add(hash, count, key, offset, length);
+          if (cells.file.confirmUpdate()) {
+            return estimate;
+          }
+        }
+      } catch (UnmappedException expected) {
+        // The handle moves on.
+      }
+      moveOnFrom(cells);
+    }
   }
 
   abstract FrequencyCells narrow(Cells cells);

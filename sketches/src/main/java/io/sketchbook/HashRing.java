@@ -2,6 +2,8 @@ package io.sketchbook;
 
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.Pin;
+import io.sketchbook.offheap.UnmappedException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -16,6 +18,7 @@ import org.agrona.DirectBuffer;
  * <p>Nodes may change while others look keys up: each lookup sees the old ring or the new. {@code
  * nodeFor} takes no lock and allocates nothing.
  */
+@SuppressWarnings("try")
 public final class HashRing extends Sketch {
   HashRing(Attachments attachments, Attachment attachment) {
     super(attachments, attachment);
@@ -24,7 +27,7 @@ public final class HashRing extends Sketch {
   /** Returns the parameters with the present nodes, which tell weights, shares and moves. */
   @Override
   public HashRingSpec spec() {
-    return (HashRingSpec) current().spec;
+    return (HashRingSpec) read(cells -> cells.spec);
   }
 
   /** Routes the UTF-8 of a string. */
@@ -74,7 +77,17 @@ public final class HashRing extends Sketch {
 
   /** Routes a key that {@link KeyHash} has hashed. */
   public String nodeForHash(long hash) {
-    return ((RingCells) current()).nodeFor(hash);
+    while (true) {
+      Cells cells = cells();
+      try (Pin pin = cells.file.mapping.pinForQuery()) {
+        if (cells.file.isCurrent()) {
+          return ((RingCells) cells).nodeFor(hash);
+        }
+      } catch (UnmappedException expected) {
+        // The handle moves on.
+      }
+      moveOnFrom(cells);
+    }
   }
 
   /** Does what {@link #nodesForHash} does, for the UTF-8 of a string. */
@@ -115,7 +128,17 @@ public final class HashRing extends Sketch {
    * @throws IllegalArgumentException if the ring has fewer nodes
    */
   public List<String> nodesForHash(long hash, int replicas) {
-    return ((RingCells) current()).nodesFor(hash, replicas);
+    while (true) {
+      Cells cells = cells();
+      try (Pin pin = cells.file.mapping.pinForQuery()) {
+        if (cells.file.isCurrent()) {
+          return ((RingCells) cells).nodesFor(hash, replicas);
+        }
+      } catch (UnmappedException expected) {
+        // The handle moves on.
+      }
+      moveOnFrom(cells);
+    }
   }
 
   /** Returns the nodes, in the byte order of their names. */
@@ -144,20 +167,23 @@ public final class HashRing extends Sketch {
    */
   public boolean change(UnaryOperator<HashRingSpec> function) {
     while (true) {
-      Cells cells = forChange();
+      Cells cells = read(present -> present);
       SketchFile file = cells.file;
+      file.directory.requireWritable();
       HashRingSpec next = function.apply((HashRingSpec) cells.spec);
       if (next.layout().equals(file.layout)) {
         return false;
       }
       try {
         StoreDirectory directory = file.directory;
+        String name = file.name();
         if (new Catalog(directory)
-            .put(file.name, () -> directory.holds(file.name, file.identity), next::format)) {
+            .put(name, () -> directory.holds(name, file.identity), next::format)) {
+          dropReplaced();
           return true;
         }
         // Throws if the file was removed unannounced, which would have us try for ever.
-        file.sync();
+        sync();
       } catch (IOException e) {
         throw FileErrors.cannot("change", file.path, e);
       }

@@ -11,7 +11,7 @@ public final class HyperLogLog extends SetSketch {
 
   @Override
   public HyperLogLogSpec spec() {
-    return (HyperLogLogSpec) current().spec;
+    return (HyperLogLogSpec) read(cells -> cells.spec);
   }
 
   /** Estimates the number of distinct keys. */
@@ -21,7 +21,7 @@ public final class HyperLogLog extends SetSketch {
 
   /** Returns the estimate, and a range that holds the true number 95 times in 100. */
   public Bounds bounds() {
-    return new DistinctUnion().add(current()).bounds();
+    return read(cells -> new DistinctUnion().add(cells).bounds());
   }
 
   /**

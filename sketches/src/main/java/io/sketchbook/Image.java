@@ -4,7 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.sketchbook.format.Header;
 import io.sketchbook.format.StateWord;
-import io.sketchbook.offheap.WordFile;
+import io.sketchbook.offheap.Words;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +21,11 @@ final class Image implements AutoCloseable {
     void accept(long offset, ByteBuffer chunk) throws IOException;
   }
 
-  private final WordFile source;
+  private final Words source;
   private final ByteBuffer header;
   private final long length;
 
-  private Image(WordFile source, ByteBuffer header, long length) {
+  private Image(Words source, ByteBuffer header, long length) {
     this.source = source;
     this.header = header;
     this.length = length;
@@ -39,11 +39,14 @@ final class Image implements AutoCloseable {
     ByteBuffer header = Header.encode(file.layout);
     header.putLong(
         Header.STATE_OFFSET,
-        WriterLease.mayHaveLostAdds(file) ? StateWord.with(state, StateWord.LOST_ADDS) : state);
+        WriterMark.mayHaveLostAdds(file) ? StateWord.with(state, StateWord.LOST_ADDS) : state);
     cells.describeImage(header);
     // After the state was read, so that the length covers every stage that it counts.
-    WordFile source = file.isCurrent() ? file.reopen() : null;
-    return source == null ? null : new Image(source, header, cells.byteSize());
+    if (!file.isInStore()) {
+      return null;
+    }
+    long length = cells.byteSize();
+    return file.location.visit(false, opened -> new Image(opened.map(0, length), header, length));
   }
 
   long length() {
@@ -53,23 +56,18 @@ final class Image implements AutoCloseable {
   void writeTo(Sink sink) throws IOException {
     ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(CHUNK_BYTES, length));
     chunk.order(LITTLE_ENDIAN).put(header.clear());
-    source.mapBriefly(
-        0,
-        length,
-        words -> {
-          for (long start = 0; start < length; start += CHUNK_BYTES) {
-            long end = Math.min(start + CHUNK_BYTES, length);
-            for (long offset = start + chunk.position(); offset < end; offset += Long.BYTES) {
-              chunk.putLong(words.getPlain(offset));
-            }
-            sink.accept(start, chunk.flip());
-            chunk.clear();
-          }
-        });
+    for (long start = 0; start < length; start += CHUNK_BYTES) {
+      long end = Math.min(start + CHUNK_BYTES, length);
+      for (long offset = start + chunk.position(); offset < end; offset += Long.BYTES) {
+        chunk.putLong(source.getPlain(offset));
+      }
+      sink.accept(start, chunk.flip());
+      chunk.clear();
+    }
   }
 
   @Override
-  public void close() throws IOException {
+  public void close() {
     source.close();
   }
 }

@@ -1,6 +1,8 @@
 package io.sketchbook;
 
 import io.sketchbook.format.KeyHash;
+import io.sketchbook.offheap.Pin;
+import io.sketchbook.offheap.UnmappedException;
 import java.nio.ByteBuffer;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
@@ -16,6 +18,7 @@ import org.agrona.DirectBuffer;
  * refuses new keys with {@link SketchFullException}. It refuses a batch whole. An expiring filter
  * refuses once its current generation has used up its share of that error.
  */
+@SuppressWarnings("try")
 public abstract class MembershipFilter extends SetSketch {
   MembershipFilter(Attachments attachments, Attachment attachment) {
     super(attachments, attachment);
@@ -71,13 +74,23 @@ public abstract class MembershipFilter extends SetSketch {
 
   /** Looks for a key that {@link KeyHash} has hashed. */
   public final boolean mightContainHash(long hash) {
-    return narrow(current()).contains(hash);
+    while (true) {
+      Cells cells = cells();
+      try (Pin pin = cells.file.mapping.pinForQuery()) {
+        if (cells.file.isCurrent()) {
+          return narrow(cells).contains(hash);
+        }
+      } catch (UnmappedException expected) {
+        // The handle moves on.
+      }
+      moveOnFrom(cells);
+    }
   }
 
   /** Puts the answer for each key at its index in results, and returns how many are true. */
   public final int mightContainAll(KeyBatch batch, boolean[] results) {
     batch.requireResults(results.length);
-    return narrow(current()).containsAll(batch, results);
+    return read((cells, keys, out) -> ((FilterCells) cells).containsAll(keys, out), batch, results);
   }
 
   /** Estimates the number of distinct keys, by reading all the cells. */
@@ -92,7 +105,7 @@ public abstract class MembershipFilter extends SetSketch {
 
   /** Returns both of those and more, from one reading. */
   public final FilterLoad load() {
-    return narrow(current()).load();
+    return read(cells -> narrow(cells).load());
   }
 
   @Override

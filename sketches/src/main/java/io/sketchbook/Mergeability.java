@@ -38,7 +38,7 @@ final class Mergeability {
 
   /** For kinds that count, where a source that is the target would count its own additions. */
   Mergeability distinctFiles() {
-    if (target.identity == source.identity
+    if (target.identity.equals(source.identity)
         && target.directory.root().equals(source.directory.root())) {
       throw refusal("they are the same sketch");
     }

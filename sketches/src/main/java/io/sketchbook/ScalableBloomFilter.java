@@ -13,12 +13,12 @@ public final class ScalableBloomFilter extends MembershipFilter {
 
   @Override
   public ScalableBloomSpec spec() {
-    return (ScalableBloomSpec) current().spec;
+    return (ScalableBloomSpec) read(cells -> cells.spec);
   }
 
   /** Returns the number of stages, which is one until the filter first grows. */
   public int stages() {
-    return narrow(current()).stageCount();
+    return read(cells -> narrow(cells).stageCount());
   }
 
   @Override

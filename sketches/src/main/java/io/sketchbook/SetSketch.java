@@ -5,6 +5,8 @@ import static io.sketchbook.format.StateWord.HASHED_KEYS;
 import static io.sketchbook.format.StateWord.LONG_KEYS;
 
 import io.sketchbook.format.KeyHash;
+import io.sketchbook.offheap.Pin;
+import io.sketchbook.offheap.UnmappedException;
 import java.nio.ByteBuffer;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
@@ -15,6 +17,7 @@ import org.agrona.DirectBuffer;
  *
  * <p>A key is its bytes, in whichever form they come. Adds take no lock and allocate nothing.
  */
+@SuppressWarnings("try")
 public abstract class SetSketch extends Sketch {
   SetSketch(Attachments attachments, Attachment attachment) {
     super(attachments, attachment);
@@ -78,23 +81,28 @@ public abstract class SetSketch extends Sketch {
   /** Does the same, and puts what {@code add} would say for each key at its index in results. */
   public final int addAll(KeyBatch batch, boolean[] results) {
     batch.requireResults(results.length);
-    SetCells cells;
-    int fresh;
-    do {
-      cells = (SetCells) forUpdate(batch.keyForms());
-      fresh = cells.addAll(batch, results);
-    } while (!landed(cells));
-    return fresh;
+    return update(
+        batch.keyForms(),
+        (cells, keys, out) -> ((SetCells) cells).addAll(keys, out),
+        batch,
+        results);
   }
 
   private boolean insert(long hash, int form) {
-    SetCells cells;
-    boolean fresh;
-    do {
-      cells = narrow(forUpdate(form));
-      fresh = cells.add(hash);
-    } while (!landed(cells));
-    return fresh;
+    while (true) {
+      Cells cells = cells();
+      try (Pin pin = cells.file.mapping.pinForUpdate()) {
+        if (cells.file.beginUpdate(form)) {
+          boolean fresh = narrow(cells).add(hash);
+          if (cells.file.confirmUpdate()) {
+            return fresh;
+          }
+        }
+      } catch (UnmappedException expected) {
+        // The handle moves on.
+      }
+      moveOnFrom(cells);
+    }
   }
 
   /** Casts to the kind's own class, so that the JIT needs no profile to inline what follows. */

@@ -1,8 +1,13 @@
 package io.sketchbook;
 
 import io.sketchbook.format.StateWord;
+import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.Pin;
+import io.sketchbook.offheap.UnmappedException;
+import java.io.IOException;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * A handle to one sketch in a store. Any number of threads may share it.
@@ -10,13 +15,18 @@ import java.util.Set;
  * <p>If the sketch is replaced, the handle moves to the new one. If it is deleted, calls throw
  * {@link NoSuchSketchException}. After {@link #close}, they throw {@link IllegalStateException}.
  */
+@SuppressWarnings("try")
 public abstract class Sketch implements AutoCloseable {
   /*
-   * A query checks the file first: current(). An update checks it after its last CAS, and starts
-   * over if it went to a file that nobody will read:
-   *
-   *   do { cells = forUpdate(form); result = cells.update(hash); } while (!landed(cells));
+   * Every call pins the mapping. A query then checks the file first. An update checks it after its
+   * last CAS, and starts over if it went to a file that nobody will read. Calls for one key spell
+   * out the loop of read() or update(), with a cheaper pin and no lambda between them and the CAS.
    */
+
+  /** A call on a batch. It takes all that it needs as arguments, so that it allocates nothing. */
+  interface BatchCall<R> {
+    int on(Cells cells, KeyBatch batch, R results);
+  }
 
   private final Attachments attachments;
   private Attachment attachment;
@@ -31,7 +41,16 @@ public abstract class Sketch implements AutoCloseable {
 
   /** Returns the name of the sketch in its store. */
   public final String name() {
-    return cells.file.name;
+    return cells.file.name();
+  }
+
+  /**
+   * Returns a number that tells this sketch from any other that has had its name. It stays the same
+   * when the sketch is replaced or restored, and is new when the name is deleted and created again.
+   * A staged sketch takes the id of the one that it replaces. A sketch begun in format 1 has id 0.
+   */
+  public final long id() {
+    return read(present -> present.file.sketchId());
   }
 
   /** Returns the parameters of the sketch, which a replacement may change. */
@@ -44,34 +63,37 @@ public abstract class Sketch implements AutoCloseable {
 
   /** Returns the length of the file. */
   public final long sizeInBytes() {
-    return current().byteSize();
+    return read(Cells::byteSize);
   }
 
   /** Returns the forms in which keys have been added, by any process. */
   public final Set<KeyForm> keyForms() {
-    long state = current().file.state();
+    long state = read(present -> present.file.state());
     Set<KeyForm> forms = EnumSet.allOf(KeyForm.class);
     forms.removeIf(form -> !StateWord.has(state, form.flag));
     return forms;
   }
 
   /**
-   * Says whether the machine went down while this sketch, or one merged into it, was open for
-   * writing. Adds after the last sync may then be missing. A killed process does not cause this,
-   * unless the machine restarts before another writer has closed the sketch.
+   * Says whether adds that returned may be missing from this sketch, or from one merged into it:
+   * because the disk failed to take them, or because the machine went down between an add and the
+   * next clean close. It stays true until {@link SketchStore#dismissLostAdds}.
    */
   public final boolean mayHaveLostAdds() {
-    return WriterLease.mayHaveLostAdds(current().file);
+    return read(present -> WriterMark.mayHaveLostAdds(present.file));
   }
 
-  /** Returns once every add that has returned, in any process, is on the disk. */
+  /**
+   * Returns once every add that has returned, in any process, is on the disk. A read-only handle
+   * does that too.
+   *
+   * @throws java.io.UncheckedIOException if the disk has failed to take any since this store opened
+   *     the sketch, whichever process met the failure first
+   */
   public final void sync() {
-    Attachment synced;
-    do {
-      current();
-      synced = attachment();
-      synced.sync();
-    } while (!landed(synced.cells));
+    while (!read(present -> sync(present.file))) {
+      // It was replaced meanwhile, and its successor needs the sync.
+    }
   }
 
   /** Syncs, and ends this handle only. Closing the store does so for all of its handles. */
@@ -88,44 +110,8 @@ public abstract class Sketch implements AutoCloseable {
     return cells.file.layout.kind().label() + " " + cells.file;
   }
 
-  final Cells current() {
-    Cells seen = open();
-    return seen.file.isQuiet() ? seen : catchUp(seen);
-  }
-
-  /** Records the forms of key first, so that no reader finds a key of a form it was not told of. */
-  final Cells forUpdate(int keyForms) {
-    Cells seen = open();
-    SketchFile file = seen.file;
-    return file.writable && StateWord.has(file.knownState(), keyForms) ? seen : prepare(keyForms);
-  }
-
-  /** Says whether an update to these cells counts. If not, the handle has moved on. */
-  final boolean landed(Cells updated) {
-    return updated.file.isQuiet() || catchUp(updated).file.identity == updated.file.identity;
-  }
-
-  /** Returns the present cells, if this handle may change them. */
-  final Cells forChange() {
-    Cells seen = current();
-    seen.file.directory.requireWritable();
-    return seen;
-  }
-
-  final void mergeFrom(Sketch other) {
-    mergeFrom(other.current());
-  }
-
-  /** Returns the cells that took the source in. */
-  final Cells mergeFrom(Cells source) {
-    Cells target;
-    do {
-      target = forChange().merge(source);
-    } while (!landed(target));
-    return target;
-  }
-
-  private Cells open() {
+  /** Returns the cells that were last current. They may be read only under a pin. */
+  final Cells cells() {
     if (closed) {
       throw new IllegalStateException(
           "this handle to " + cells.file + " was closed; ask the store for a new one");
@@ -133,29 +119,84 @@ public abstract class Sketch implements AutoCloseable {
     return cells;
   }
 
-  private Cells prepare(int flags) {
-    Cells seen = forChange();
-    seen.file.raise(flags);
-    return seen;
-  }
-
-  private Cells catchUp(Cells seen) {
-    Cells candidate = seen;
-    while (!candidate.file.refresh()) {
-      candidate = moveOnFrom(candidate);
-    }
-    return candidate;
-  }
-
-  private synchronized Cells moveOnFrom(Cells stale) {
-    if (open() == stale) {
+  /** Leaves cells whose file is gone or no longer mapped. */
+  final synchronized void moveOnFrom(Cells stale) {
+    if (cells() == stale) {
       attachment = attachments.successorOf(attachment);
       cells = attachment.cells;
     }
-    return cells;
   }
 
-  private synchronized Attachment attachment() {
-    return attachment;
+  /** Gives back at once the disk space of a file that this handle has just replaced. */
+  final void dropReplaced() throws IOException {
+    attachments.dropIfStale(name());
+  }
+
+  /** Applies a function to the present cells, which stay mapped until it returns. */
+  final <T> T read(Function<Cells, T> function) {
+    Cells present = pinPresent();
+    try {
+      return function.apply(present);
+    } finally {
+      present.file.mapping.unpin();
+    }
+  }
+
+  final <R> int read(BatchCall<R> call, KeyBatch batch, R results) {
+    Cells present = pinPresent();
+    try {
+      return call.on(present, batch, results);
+    } finally {
+      present.file.mapping.unpin();
+    }
+  }
+
+  final <R> int update(int keyForms, BatchCall<R> call, KeyBatch batch, R results) {
+    while (true) {
+      Cells seen = cells();
+      try (Pin pin = seen.file.mapping.pin()) {
+        if (seen.file.beginUpdate(keyForms)) {
+          int result = call.on(seen, batch, results);
+          if (seen.file.confirmUpdate()) {
+            return result;
+          }
+        }
+      } catch (UnmappedException expected) {
+        // The handle moves on.
+      }
+      moveOnFrom(seen);
+    }
+  }
+
+  final void mergeFrom(Sketch other) {
+    other.read(this::mergeFrom);
+  }
+
+  /** Takes in cells that the caller keeps mapped, and returns them. */
+  final Cells mergeFrom(Cells source) {
+    while (!read(
+        target -> target.file.beginUpdate(0) && target.merge(source).file.confirmUpdate())) {
+      // It was replaced meanwhile, and its successor needs the merge.
+    }
+    return source;
+  }
+
+  /** Returns the present cells with a pin, which the caller must end by {@code unpin}. */
+  final Cells pinPresent() {
+    Cells seen = cells();
+    while (!seen.file.pinIfCurrent()) {
+      moveOnFrom(seen);
+      seen = cells();
+    }
+    return seen;
+  }
+
+  private static boolean sync(SketchFile file) {
+    try {
+      file.writeBack.sync();
+      return file.isInStore();
+    } catch (IOException e) {
+      throw FileErrors.cannot("sync", file.location.path(), e);
+    }
   }
 }

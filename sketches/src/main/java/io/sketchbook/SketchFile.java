@@ -8,97 +8,164 @@ import io.sketchbook.format.Layout;
 import io.sketchbook.format.SketchFormatException;
 import io.sketchbook.format.StateWord;
 import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.MappedFile;
 import io.sketchbook.offheap.WordFile;
 import io.sketchbook.offheap.Words;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One mapped sketch file, and whether it still is the sketch of its name. All handles that a store
- * gives out for the name share it.
+ * One mapped sketch file, and whether it still is a sketch of its store. All handles that a store
+ * gives out for the name share it. Every call that reads the file needs a pin of {@link #mapping}.
  *
- * <p>The hot path asks only {@link #isQuiet}: is the state word what it was when we last looked
- * into it? Anything that needs attention, in this process or another, makes the answer no.
+ * <p>The hot paths ask one question: is the state word what it was when we last looked into it?
+ * Anything that needs attention, in this process or another, makes the answer no.
  */
 final class SketchFile {
   private static final AtomicLongFieldUpdater<SketchFile> KNOWN_STATE =
       AtomicLongFieldUpdater.newUpdater(SketchFile.class, "knownState");
 
-  // Bits that no state word has, so that a known state with one of them is never quiet.
-  private static final long UNSETTLED = 1L << 54;
-  private static final long DETACHED = 1L << 55;
+  /** A bit that no state word has, so that a remembered state with it matches none. */
+  private static final long LOOK_AGAIN = 1L << 54;
 
-  final StoreDirectory directory;
-  final String name;
-  final Path path;
-  final long identity;
-  final Layout layout;
-  final Words words;
-  final boolean writable;
+  /** What the store that shares a file among handles does for it. */
+  interface Owner {
+    /** Returns once the file's writer mark covers an update that has been or will be made. */
+    void markWriter(SketchFile file) throws IOException;
 
-  private final List<Words> mappings = new ArrayList<>();
-  private volatile long knownState = UNSETTLED;
-  private volatile int knownMoves = -1;
-  private volatile @Nullable IOException syncFailure;
-  private volatile BooleanSupplier mapGrowth = () -> true;
-
-  SketchFile(StoreDirectory directory, String name, WordFile file, boolean writable)
-      throws IOException {
-    this.directory = directory;
-    this.name = name;
-    this.writable = writable;
-    path = file.path();
-    identity = file.identity();
-    layout = readLayout(file);
-    words = file.map(0, layout.byteSize());
-    mappings.add(words);
+    void mappedMore(SketchFile file);
   }
 
-  static Layout readLayout(WordFile file) throws IOException {
+  final StoreDirectory directory;
+
+  /** The path by which the file was opened. */
+  final Path path;
+
+  final FileIdentity identity;
+  final FileLocation location;
+  final Layout layout;
+  final MappedFile mapping;
+  final Words words;
+  final boolean writable;
+  final WriteBack writeBack = new WriteBack(this);
+
+  /** The state word in which queries need no further check. */
+  private volatile long knownState = LOOK_AGAIN;
+
+  /** The state word in which updates need none, since the writer mark has been checked too. */
+  private volatile long markedState = LOOK_AGAIN;
+
+  private volatile int knownNotices = -1;
+  private volatile long sketchId;
+  private volatile boolean used;
+  private volatile BooleanSupplier mapGrowth = () -> true;
+  private volatile @Nullable Owner owner;
+  private final @Nullable OverlayWatch overlayWatch;
+
+  SketchFile(
+      StoreDirectory directory, String name, WordFile file, boolean writable, MappedFile mapping)
+      throws IOException {
+    this.directory = directory;
+    this.writable = writable;
+    this.mapping = mapping;
+    path = file.path();
     ByteBuffer header = Header.allocate();
-    file.read(0, header);
-    if (header.position() == Header.LENGTH) {
-      // A read copies bytes, and so could tear a word that a writer is changing.
-      file.mapBriefly(
-          0,
-          Header.LENGTH,
-          mapped -> {
-            for (int offset = STATE_OFFSET; offset < Header.LENGTH; offset += Long.BYTES) {
-              header.putLong(offset, mapped.getVolatile(offset));
-            }
-          });
+    layout = readLayout(file, header);
+    identity = new FileIdentity(file.inode(), header.getLong(Header.FILE_ID_OFFSET));
+    words = mapping.map(file, 0, layout.byteSize());
+    if (words.getVolatile(Header.FILE_ID_OFFSET) != header.getLong(Header.FILE_ID_OFFSET)) {
+      throw new NoSuchFileException(path + ", which was replaced while it was being opened,");
     }
-    return Header.decode(header, file.length(), file.path());
+    sketchId = readSketchId();
+    location = new FileLocation(directory, name, path, identity, words);
+    overlayWatch = !writable && directory.isOnOverlay() ? new OverlayWatch(location, words) : null;
+  }
+
+  /** Reads and validates the header of a file. */
+  static Layout readLayout(WordFile file, ByteBuffer header) throws IOException {
+    file.read(0, header.clear());
+    while (true) {
+      try {
+        return Header.decode(header.clear(), file.length(), file.path());
+      } catch (SketchFormatException e) {
+        // A read copies bytes, and so may have torn a word that a writer was changing.
+        ByteBuffer first = Header.allocate().put(header.clear()).clear();
+        file.read(0, header.clear());
+        if (first.equals(header.clear())) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  String name() {
+    return location.name();
   }
 
   /** Says whether the file has yet to get its name, so that nobody else can see it. */
   boolean isDraft() {
-    return !path.equals(directory.pathOf(name));
+    return location.isDraft();
   }
 
-  boolean isQuiet() {
-    return words.getVolatile(STATE_OFFSET) == knownState;
+  /** Says whether this file goes on with the sketch of an earlier one, and was not made anew. */
+  boolean continues(SketchFile earlier) {
+    return layout.kind() == earlier.layout.kind()
+        && (sketchId == earlier.sketchId
+            || identity.isOfFormat1()
+            || identity.equals(earlier.identity));
   }
 
+  long sketchId() {
+    return sketchId;
+  }
+
+  /** Says whether a query may use this file. If not, the handle must look for the sketch anew. */
   boolean isCurrent() {
-    return isQuiet() || refresh();
+    return words.getVolatile(STATE_OFFSET) == knownState || (!mapping.isRetired() && isInStore());
   }
 
-  /** Says whether the file has lost its name, or may be about to. */
-  boolean hasAnnouncement() {
+  /** Says the same, and if so leaves a pin, which the caller must end by {@code mapping.unpin}. */
+  boolean pinIfCurrent() {
+    if (!mapping.tryPin()) {
+      return false;
+    }
+    boolean current = false;
+    try {
+      current = isCurrent();
+      return current;
+    } finally {
+      if (!current) {
+        mapping.unpin();
+      }
+    }
+  }
+
+  /**
+   * Says whether an update may begin. Records the forms of key first, so that no reader finds a key
+   * of a form that it was not told of.
+   */
+  boolean beginUpdate(int keyForms) {
+    return (markedState & (keyForms | LOOK_AGAIN)) == keyForms || prepareUpdate(keyForms);
+  }
+
+  /** Says whether the update that was just made counts. If not, nobody will read this file. */
+  boolean confirmUpdate() {
+    return words.getVolatile(STATE_OFFSET) == markedState || checkMark();
+  }
+
+  /** Says whether the file may have lost its name: that is announced, or could not be. */
+  boolean mayHaveMoved() {
     long state = words.getVolatile(STATE_OFFSET);
-    return CheckedWord.isIntact(state) && StateWord.announcement(state) != StateWord.SETTLED;
+    return !CheckedWord.isIntact(state) || StateWord.announcement(state) != StateWord.SETTLED;
   }
 
-  /** Returns the state as of the last {@link #refresh}, without touching the file. */
+  /** Returns the state as of the last check, without touching the file. */
   long knownState() {
     return knownState;
   }
@@ -123,45 +190,114 @@ final class SketchFile {
   }
 
   void raise(int flags) {
-    updateState(state -> StateWord.with(state, flags));
+    if (!StateWord.has(state(), flags)) {
+      updateState(state -> StateWord.with(state, flags));
+    }
   }
 
   /**
-   * Catches up with the state word, and says whether this file is still attached and under its
-   * name. Waits for nobody: while an announcement stands, every call asks the directory.
+   * Catches up with the state word, and says false once the file has been deleted or replaced.
+   * Waits for nobody: while an announcement stands, every call asks the directory.
    */
-  boolean refresh() {
+  boolean isInStore() {
     try {
-      while (true) {
-        long known = knownState;
-        if ((known & DETACHED) != 0) {
+      return refresh();
+    } catch (IOException e) {
+      throw FileErrors.cannot("check", location.path(), e);
+    }
+  }
+
+  /** Says the same, and changes nothing in the file or its mapping. */
+  boolean isStillFound() throws IOException {
+    boolean found = location.update();
+    sketchId = readSketchId();
+    return found;
+  }
+
+  /** Sends the next call of every handle off the hot path. */
+  void demandCheck() {
+    KNOWN_STATE.getAndUpdate(this, known -> known | LOOK_AGAIN);
+    markedState = LOOK_AGAIN;
+  }
+
+  void noteUse() {
+    if (!used) {
+      used = true;
+    }
+  }
+
+  /** Says whether the file was used since this was last asked. It costs the hot paths nothing. */
+  boolean takeUse() {
+    boolean wasUsed = used;
+    used = false;
+    demandCheck();
+    return wasUsed;
+  }
+
+  /** Lets no further call begin. */
+  void retire() {
+    mapping.retire();
+    demandCheck();
+  }
+
+  void belongTo(Owner store) {
+    owner = store;
+  }
+
+  /** Takes what maps new stages before a state that counts them is known, and says if it could. */
+  void onGrowth(BooleanSupplier action) {
+    mapGrowth = action;
+  }
+
+  /** Maps a further range of this file, to give it up with the first. */
+  Words mapMore(WordFile file, long offset, long length) throws IOException {
+    Words more = mapping.map(file, offset, length);
+    Owner store = owner;
+    if (store != null) {
+      store.mappedMore(this);
+    }
+    return more;
+  }
+
+  SketchFormatException damaged(String cause) {
+    return SketchFormatException.damaged(location.path(), cause);
+  }
+
+  @Override
+  public String toString() {
+    return "'" + name() + "' (" + location.path() + ")";
+  }
+
+  private boolean refresh() throws IOException {
+    noteUse();
+    boolean watched = overlayWatch != null && overlayWatch.isNeeded();
+    if (watched && overlayWatch != null && overlayWatch.isLeftBehind()) {
+      return false;
+    }
+    while (true) {
+      long known = knownState;
+      // A damaged word can carry no announcement.
+      if (!CheckedWord.isIntact(words.getVolatile(STATE_OFFSET)) && !isStillFound()) {
+        return false;
+      }
+      long state = state();
+      boolean settled = StateWord.announcement(state) == StateWord.SETTLED;
+      if (!settled || StateWord.notices(state) != knownNotices) {
+        if (!isStillFound()) {
           return false;
         }
-        // A damaged word can carry no announcement.
-        if (!CheckedWord.isIntact(words.getVolatile(STATE_OFFSET))
-            && !directory.holds(name, identity)) {
-          return false;
-        }
-        long state = state();
-        boolean settled = StateWord.announcement(state) == StateWord.SETTLED;
-        if (!settled || StateWord.moves(state) != knownMoves) {
-          if (!directory.holds(name, identity)) {
-            return false;
-          }
-          knownMoves = StateWord.moves(state);
-          if (!settled && writable && withdrawAnnouncement()) {
-            continue;
-          }
-        }
-        if (StateWord.growths(state) != StateWord.growths(known) && !mapGrowth.getAsBoolean()) {
-          return false;
-        }
-        if (KNOWN_STATE.compareAndSet(this, known, settled ? state : state | UNSETTLED)) {
-          return true;
+        knownNotices = StateWord.notices(state);
+        if (!settled && writable && withdrawAnnouncement()) {
+          continue;
         }
       }
-    } catch (IOException e) {
-      throw FileErrors.cannot("check", path, e);
+      if (StateWord.growths(state) != StateWord.growths(known) && !mapGrowth.getAsBoolean()) {
+        return false;
+      }
+      long next = settled && !watched ? state : state | LOOK_AGAIN;
+      if (next == known || KNOWN_STATE.compareAndSet(this, known, next)) {
+        return stayRetired();
+      }
     }
   }
 
@@ -172,137 +308,52 @@ final class SketchFile {
         .ifFree(
             StoreDirectory.NAMES_LOCK,
             () -> {
-              if (directory.holds(name, identity)) {
+              if (directory.holds(name(), identity)) {
                 updateState(state -> StateWord.announce(state, StateWord.SETTLED));
               }
               return true;
             });
   }
 
-  /** Returns the name that this file has now, which a replacement may have changed or taken. */
-  @Nullable String presentName() throws IOException {
-    if (directory.holds(name, identity)) {
-      return name;
+  private boolean prepareUpdate(int keyForms) {
+    directory.requireWritable();
+    if (!isCurrent() || !checkMark()) {
+      return false;
     }
-    long state = words.getVolatile(STATE_OFFSET);
-    boolean moved =
-        StateWord.announcement(state) == StateWord.MOVING || StateWord.moves(state) != knownMoves;
-    return moved ? directory.nameOf(identity) : null;
+    raise(keyForms);
+    return true;
   }
 
-  /** Returns the name under which this file was replaced, to which it may have moved unnoticed. */
-  @Nullable String lastName() throws IOException {
-    long word = words.getVolatile(Header.LAST_NAME_OFFSET);
-    if (word == Header.lastName(name)) {
-      return name;
-    }
-    return directory.names().stream()
-        .filter(other -> word == Header.lastName(other))
-        .findAny()
-        .orElse(null);
-  }
-
-  /** Says false once the sketch has been deleted or replaced. */
-  boolean isInStore() {
+  /** Finds a state word that stood all the while that the mark and then the name were checked. */
+  private boolean checkMark() {
     try {
-      return isCurrent() || presentName() != null;
-    } catch (IOException e) {
-      throw FileErrors.cannot("check", path, e);
-    }
-  }
-
-  /** Opens this file again, wherever it is now. Returns null if the store no longer has it. */
-  @Nullable WordFile reopen() throws IOException {
-    // By its path first, since a draft has no name yet.
-    WordFile file = reopenAt(path);
-    for (String present; file == null && (present = presentName()) != null; ) {
-      file = reopenAt(directory.pathOf(present));
-    }
-    return file;
-  }
-
-  private @Nullable WordFile reopenAt(Path place) throws IOException {
-    try {
-      if (WordFile.identityOf(place) == identity) {
-        WordFile file = WordFile.open(place, writable);
-        if (file.identity() == identity) {
-          return file;
+      while (refresh()) {
+        long state = knownState;
+        Owner store = owner;
+        if (store != null) {
+          store.markWriter(this);
         }
-        file.close();
+        if (refresh() && ((knownState ^ state) & ~LOOK_AGAIN) == 0) {
+          markedState = state;
+          return stayRetired();
+        }
       }
-    } catch (NoSuchFileException expected) {
-      // It has lost that name.
-    }
-    return null;
-  }
-
-  /** Returns once every update is on the disk, unless the sketch was deleted or replaced. */
-  void sync() throws IOException {
-    try (WordFile file = reopen()) {
-      if (file != null) {
-        flush(file);
-        return;
-      }
-      long state = words.getVolatile(STATE_OFFSET);
-      if (CheckedWord.isIntact(state) && StateWord.announcement(state) == StateWord.SETTLED) {
-        throw new NoSuchSketchException(
-            path
-                + " was moved or removed behind the store's back, so its adds are not kept;"
-                + " use the store's delete and replace on sketches that may be open");
-      }
-    }
-  }
-
-  /** Linux reports a failed write-back once, and then calls the pages clean. So we remember it. */
-  private void flush(WordFile file) throws IOException {
-    IOException earlier = syncFailure;
-    if (earlier != null) {
-      throw new IOException("an earlier sync failed: " + earlier.getMessage(), earlier);
-    }
-    try {
-      file.sync();
+      return false;
     } catch (IOException e) {
-      syncFailure = e instanceof NoSuchFileException ? null : e;
-      throw e;
+      throw FileErrors.cannot("write to", location.path(), e);
     }
   }
 
-  /** Takes what maps new stages before a state that counts them is known, and says if it could. */
-  void onGrowth(BooleanSupplier action) {
-    mapGrowth = action;
-  }
-
-  /** Takes a further mapping of this file, to give it up with the first. */
-  synchronized Words adopt(Words mapping) {
-    if (mappings.isEmpty()) {
-      mapping.abandon();
-    } else {
-      mappings.add(mapping);
+  /** Keeps a check that raced with {@link #retire} from opening the hot paths again. */
+  private boolean stayRetired() {
+    if (mapping.isRetired()) {
+      demandCheck();
     }
-    return mapping;
+    return true;
   }
 
-  /** Makes every later call on a handle leave the hot path, and look for the sketch anew. */
-  void detach() {
-    KNOWN_STATE.getAndUpdate(this, known -> known | DETACHED);
-  }
-
-  /**
-   * Gives up the mappings.
-   *
-   * @param inUse whether calls that are running must be able to finish
-   */
-  synchronized void unmap(boolean inUse) {
-    mappings.forEach(inUse ? Words::abandon : Words::close);
-    mappings.clear();
-  }
-
-  SketchFormatException damaged(String cause) {
-    return SketchFormatException.damaged(path, cause);
-  }
-
-  @Override
-  public String toString() {
-    return "'" + name + "' (" + directory.pathOf(name) + ")";
+  private long readSketchId() {
+    long word = words.getVolatile(Header.SKETCH_ID_OFFSET);
+    return CheckedWord.isIntact(word) ? word & CheckedWord.VALUE_MASK : sketchId;
   }
 }

@@ -362,10 +362,22 @@ public final class SketchStore implements AutoCloseable {
     }
   }
 
+  /**
+   * Accepts a sketch as it is, so that {@link Sketch#mayHaveLostAdds} is false again. Call it once
+   * you have added the missing keys, or can do without them. It writes the whole file to the disk,
+   * which after a failed write-back saves the adds that are still in memory.
+   *
+   * @return whether the sketch said that it may have lost adds
+   * @throws NoSuchSketchException if there is no such sketch
+   */
+  public boolean dismissLostAdds(String name) {
+    return call("sync", name, () -> upkeep.dismissLostAdds(name));
+  }
+
   /** Syncs every sketch that is open through this store. */
   public void sync() {
     attachments.requireOpen();
-    attachments.syncAll();
+    attachments.syncAll().throwFirst();
   }
 
   /** Says whether the store refuses every change. */
@@ -440,8 +452,8 @@ public final class SketchStore implements AutoCloseable {
     }
 
     /**
-     * Sets how many sketches stay mapped; 16,384 by default. Handles to more than that still work,
-     * but may have to map their file again.
+     * Sets how many sketches stay mapped; 16,384 by default. Each stage of a scalable filter counts
+     * as one. Handles to more than that still work, but may have to map their file again.
      */
     public Builder maxMappedSketches(int count) {
       maxMappedSketches = (int) Require.inRange("maxMappedSketches", count, 1, Integer.MAX_VALUE);

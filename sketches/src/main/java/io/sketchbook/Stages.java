@@ -50,11 +50,8 @@ final class Stages {
     if (mapped.length > growths) {
       return true;
     }
-    try (WordFile opened = file.reopen()) {
-      while (opened != null && mapped.length <= growths) {
-        mapNext(opened);
-      }
-      return opened != null;
+    try {
+      return file.location.visit(file.writable, opened -> mapUpTo(growths, opened)) != null;
     } catch (IOException e) {
       throw FileErrors.cannot("map a stage of", file.path, e);
     }
@@ -74,23 +71,32 @@ final class Stages {
       return false;
     }
     StageLayout next = GrowthPlan.nextStage(layout, mapped, end, keys, file);
-    try (WordFile opened = file.reopen()) {
-      if (opened == null) {
-        return false;
-      }
-      opened.grow(end, end + StageLayout.DESCRIPTOR_BYTES + next.byteSize());
-      opened.write(end, next.encodeDescriptor());
-      opened.sync();
+    if (file.location.visit(true, opened -> append(next, opened)) == null) {
+      return false;
     }
     file.updateState(StateWord::grown);
     return catchUp();
+  }
+
+  private boolean append(StageLayout next, WordFile opened) throws IOException {
+    opened.grow(end, end + StageLayout.DESCRIPTOR_BYTES + next.byteSize());
+    opened.write(end, next.encodeDescriptor());
+    opened.sync();
+    return true;
+  }
+
+  private boolean mapUpTo(int growths, WordFile opened) throws IOException {
+    while (mapped.length <= growths) {
+      mapNext(opened);
+    }
+    return true;
   }
 
   private void mapNext(WordFile opened) throws IOException {
     ByteBuffer descriptor = StageLayout.allocateDescriptor();
     opened.read(end, descriptor);
     StageLayout next = StageLayout.decodeDescriptor(descriptor, opened.length() - end, file.path);
-    Words words = file.adopt(opened.map(end + StageLayout.DESCRIPTOR_BYTES, next.byteSize()));
+    Words words = file.mapMore(opened, end + StageLayout.DESCRIPTOR_BYTES, next.byteSize());
     Stage[] grown = Arrays.copyOf(mapped, mapped.length + 1);
     grown[mapped.length] = Stage.at(words, 0, next, layout.seed(), mapped.length);
     end = end + StageLayout.DESCRIPTOR_BYTES + next.byteSize();

@@ -4,17 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.offheap.Drafts;
+import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.LocalFileSystems;
 import io.sketchbook.offheap.LockFile;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,14 +32,24 @@ final class StoreDirectory {
   /** Held for every change of what a name stands for. */
   static final long NAMES_LOCK = 0;
 
+  private static final String LOCK_FILE = ".lock";
   private static final int LOCK_CLASS_SHIFT = 56;
+
+  /** A process shows a fact by locking any one byte of a range of this length. */
+  private static final long DECLARATION_RANGE = 1L << 32;
+
+  private static final long WRITERS_WITHOUT_LOCKS = lockNumber(5, 0);
 
   private record Writing(LockFile locks, Drafts drafts) {}
 
   private final Path root;
   private final @Nullable Writing writing;
+  private final boolean onOverlay;
+  private final Map<Long, LockFile.Lock> declarations = new HashMap<>();
+  private boolean closed;
 
-  private StoreDirectory(Path root, @Nullable Writing writing) {
+  private StoreDirectory(Path root, @Nullable Writing writing) throws IOException {
+    onOverlay = LocalFileSystems.isWritableOverlay(root);
     this.root = root;
     this.writing = writing;
   }
@@ -51,7 +66,7 @@ final class StoreDirectory {
     LocalFileSystems.require(path);
     createDurably(path.toAbsolutePath());
     Path root = path.toRealPath();
-    LockFile locks = LockFile.open(root.resolve(".lock"));
+    LockFile locks = LockFile.open(root.resolve(LOCK_FILE));
     try {
       Drafts drafts = new Drafts(root.resolve(".drafts"), locks);
       drafts.sweep();
@@ -78,13 +93,13 @@ final class StoreDirectory {
   }
 
   /** Shared by all who have the file open for writing. */
-  static long writersLock(long identity) {
-    return lockNumber(2, identity);
+  static long writersLock(FileIdentity file) {
+    return lockNumber(2, file.inode);
   }
 
   /** Held while the file grows, or a part of it is wiped. */
-  static long upkeepLock(long identity) {
-    return lockNumber(3, identity);
+  static long upkeepLock(FileIdentity file) {
+    return lockNumber(3, file.inode);
   }
 
   private static long lockNumber(long lockClass, long id) {
@@ -93,6 +108,36 @@ final class StoreDirectory {
 
   Path root() {
     return root;
+  }
+
+  boolean isOnOverlay() {
+    return onOverlay;
+  }
+
+  /** Tells all processes, until this store is closed, that a boot id is of the present boot. */
+  void vouchFor(long boot) throws IOException {
+    declare(bootRange(boot));
+  }
+
+  boolean isVouchedFor(long boot) {
+    try {
+      return isDeclared(bootRange(boot));
+    } catch (FileSystemException forbidden) {
+      return false;
+    } catch (IOException e) {
+      throw FileErrors.cannot("check the locks of", root, e);
+    }
+  }
+
+  /**
+   * Tells all processes, until this store is closed, that a free lock does not rule out a writer.
+   */
+  void declareWritersWithoutLocks() throws IOException {
+    declare(WRITERS_WITHOUT_LOCKS);
+  }
+
+  boolean mayHaveWritersWithoutLocks() throws IOException {
+    return isDeclared(WRITERS_WITHOUT_LOCKS);
   }
 
   boolean isWritable() {
@@ -119,22 +164,17 @@ final class StoreDirectory {
     return Files.exists(pathOf(name));
   }
 
-  boolean holds(String name, long identity) throws IOException {
-    try {
-      return WordFile.identityOf(pathOf(name)) == identity;
+  boolean holds(String name, FileIdentity identity) throws IOException {
+    try (WordFile file = WordFile.open(pathOf(name), false)) {
+      return FileIdentity.of(file).equals(identity);
     } catch (NoSuchFileException e) {
       return false;
     }
   }
 
   /** Searches the whole store for the name that a file has now. */
-  @Nullable String nameOf(long identity) throws IOException {
-    for (String name : names()) {
-      if (holds(name, identity)) {
-        return name;
-      }
-    }
-    return null;
+  @Nullable String nameOf(FileIdentity identity) throws IOException {
+    return new NameIndex(this).search(identity);
   }
 
   List<String> names() throws IOException {
@@ -148,10 +188,29 @@ final class StoreDirectory {
         "the store " + root + " has no sketch named '" + name + "'; create it first");
   }
 
-  void close() throws IOException {
+  synchronized void close() throws IOException {
     if (writing != null) {
+      for (LockFile.Lock declaration : declarations.values()) {
+        declaration.release();
+      }
+      closed = true;
       writing.locks().close();
     }
+  }
+
+  private static long bootRange(long boot) {
+    return lockNumber(4, KeyHash.of(boot) & -DECLARATION_RANGE);
+  }
+
+  private synchronized void declare(long range) throws IOException {
+    if (!closed && !declarations.containsKey(range)) {
+      long number = range + ThreadLocalRandom.current().nextLong(DECLARATION_RANGE);
+      declarations.put(range, locks().acquire(number, false));
+    }
+  }
+
+  private boolean isDeclared(long range) throws IOException {
+    return LockFile.isAnyTaken(root.resolve(LOCK_FILE), range, DECLARATION_RANGE);
   }
 
   private void collectNames(Path directory, List<String> names) throws IOException {

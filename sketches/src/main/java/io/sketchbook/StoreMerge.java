@@ -1,6 +1,5 @@
 package io.sketchbook;
 
-import io.sketchbook.offheap.LockFile;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.util.List;
@@ -42,7 +41,7 @@ final class StoreMerge {
     directory.requireWritable();
     boolean done = false;
     while (!done) {
-      done = directory.has(target) ? attachments.peek(target, this::mergeInto) : create();
+      done = directory.has(target) ? attachments.peek(target, true, this::mergeInto) : create();
     }
     attachments.dropIfStale(target);
   }
@@ -72,25 +71,34 @@ final class StoreMerge {
             return cells;
           });
     }
-    long identity = present.file.identity;
-    LockFile.Lock alone =
-        present.spec.mergesIdempotently()
-            ? null
-            : directory.locks().tryAcquire(StoreDirectory.writersLock(identity), false);
-    if (alone == null) {
+    if (present.spec.mergesIdempotently()) {
       return mergeInPlace();
+    }
+    long writers = StoreDirectory.writersLock(present.file.identity);
+    if (directory.locks().ifFree(writers, () -> mergeIntoCopy(present))) {
+      return true;
+    }
+    // If a rival merge has replaced the target, ours can go into a copy of the new one.
+    return directory.holds(target, present.file.identity) && mergeInPlace();
+  }
+
+  /** Gives up if a writer turns out to be there after all: see {@link WriterLease}. */
+  private boolean mergeIntoCopy(Cells present) throws IOException {
+    SketchFile file = present.file;
+    WriterMark.clear(file);
+    if (directory.mayHaveWritersWithoutLocks()) {
+      return false;
     }
     try (Image image = Image.begin(present)) {
       return image != null
           && catalog.put(
               target,
-              () -> directory.holds(target, identity),
+              () ->
+                  WriterMark.of(file) == WriterMark.NONE && directory.holds(target, file.identity),
               draft -> {
                 image.writeTo(draft::write);
                 mergeIntoDraft(draft);
               });
-    } finally {
-      alone.release();
     }
   }
 

@@ -2,6 +2,7 @@ package io.sketchbook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -18,12 +19,18 @@ public final class TopK extends FrequencySketch {
 
   /** Returns the top keys of several sketches together, changing none. The least k applies. */
   public static List<Entry> topOf(Collection<TopK> sketches) {
-    return TopKCells.top(sketches.stream().map(each -> each.narrow(each.current())).toList());
+    List<TopKCells> pinned = new ArrayList<>();
+    try {
+      sketches.forEach(sketch -> pinned.add(sketch.narrow(sketch.pinPresent())));
+      return TopKCells.top(pinned);
+    } finally {
+      pinned.forEach(cells -> cells.file.mapping.unpin());
+    }
   }
 
   @Override
   public TopKSpec spec() {
-    return (TopKSpec) current().spec;
+    return (TopKSpec) read(cells -> cells.spec);
   }
 
   /** Returns at most k keys, the largest count first, and among equal counts in byte order. */

@@ -1,6 +1,7 @@
 package io.sketchbook;
 
 import io.sketchbook.format.Header;
+import io.sketchbook.format.StateWord;
 import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.WholeFiles;
 import io.sketchbook.offheap.WordFile;
@@ -65,20 +66,39 @@ final class Upkeep {
     return attachments.peek(
         name,
         cells -> {
-          try (WordFile file = cells.file.reopen()) {
-            // Through the descriptor, where a bad block is an error rather than a signal.
-            ByteBuffer chunk =
-                ByteBuffer.allocate((int) Math.min(Image.CHUNK_BYTES, cells.byteSize()));
-            for (long offset = Header.LENGTH;
-                file != null && offset < cells.byteSize();
-                offset += chunk.capacity()) {
-              file.read(offset, chunk.clear());
-            }
-          }
+          cells.file.location.visit(false, file -> readThrough(file, cells.byteSize()));
           cells.verify();
           return new Verification(
-              cells.spec.kind(), cells.byteSize(), WriterLease.mayHaveLostAdds(cells.file));
+              cells.spec.kind(), cells.byteSize(), WriterMark.mayHaveLostAdds(cells.file));
         });
+  }
+
+  /** Clears the flag first, so that a sync which fails again sets it again. */
+  boolean dismissLostAdds(String name) throws IOException {
+    directory.requireWritable();
+    return attachments.peek(
+        name,
+        true,
+        cells -> {
+          SketchFile file = cells.file;
+          if (!WriterMark.mayHaveLostAdds(file)) {
+            return false;
+          }
+          WriterMark.dropIfStale(file);
+          file.updateState(state -> StateWord.without(state, StateWord.LOST_ADDS));
+          file.mapping.touchAll();
+          file.writeBack.sync();
+          return true;
+        });
+  }
+
+  /** Reads through the descriptor, where a bad block is an error rather than a signal. */
+  private static boolean readThrough(WordFile file, long length) throws IOException {
+    ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(Image.CHUNK_BYTES, length));
+    for (long offset = Header.LENGTH; offset < length; offset += chunk.capacity()) {
+      file.read(offset, chunk.clear());
+    }
+    return true;
   }
 
   private void install(String name, long length, ImageSource image) throws IOException {
@@ -100,11 +120,14 @@ final class Upkeep {
   }
 
   private static Image imageOf(Sketch sketch) throws IOException {
-    Image image = Image.begin(sketch.current());
+    Image image = null;
     while (image == null) {
-      // Throws if the file was removed unannounced, which would have us try for ever.
-      sketch.sync();
-      image = Image.begin(sketch.current());
+      Cells cells = sketch.pinPresent();
+      try {
+        image = Image.begin(cells);
+      } finally {
+        cells.file.mapping.unpin();
+      }
     }
     return image;
   }

@@ -1,86 +1,216 @@
 package io.sketchbook;
 
-import static io.sketchbook.format.Header.WRITER_MARK_OFFSET;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.sketchbook.format.CheckedWord;
-import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.Header;
 import io.sketchbook.format.StateWord;
 import io.sketchbook.offheap.LockFile;
+import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Notices when a machine went down under a writer.
+ * A store's standing as a writer of one file: it keeps the {@link WriterMark} set, and owes the
+ * file a sync. It outlasts an eviction, so that neither unmapping nor mapping again waits for the
+ * disk.
  *
- * <p>Before the first add, the header is marked, on the disk, with the id of this boot. Writers
- * share a lock, so the last to leave knows that it is the last; it syncs and clears the mark. A
- * mark from another boot thus means that the page cache may have died with adds in it. A killed
- * writer leaves the mark too, but of this boot, and the next writer to leave clears it.
+ * <p>Writers share a lock, by which the last to leave knows that it may clear the mark, and a merge
+ * that it may work on a copy. But a POSIX lock can vanish unnoticed, so no add relies on it. Both
+ * of those clear the mark with a notice. A writer that then finds the mark gone sets it, which
+ * makes the merge give up, and takes the lock again, which waits for a merge that was past that
+ * point.
  */
 final class WriterLease {
-  private static final long BOOT = KeyHash.of(bootId()) | 0b11;
+  final FileIdentity identity;
+  private final StoreDirectory directory;
+  private final boolean keepsLock;
 
-  /** The mark of this boot, once it is known to be on the disk. */
-  private static final long THIS_BOOT = CheckedWord.of(BOOT);
+  /** Held to take or end the lease, which may be slow. This object's monitor is never held long. */
+  private final Object changing = new Object();
 
-  private static final long THIS_BOOT_UNSYNCED = CheckedWord.of(BOOT - 1);
+  private LockFile.@Nullable Lock lock;
+  private volatile long heldMark = WriterMark.NONE;
+  private boolean taken;
+  private boolean ended;
 
-  private final SketchFile file;
-  private final LockFile.Lock lock;
+  private final List<SketchFile> mapped = new ArrayList<>(1);
+  private String name;
+  private boolean unsynced;
+  private boolean expectsNoLoss;
+  private long idleSince;
 
-  WriterLease(SketchFile file) throws IOException {
-    this.file = file;
-    lock = file.directory.locks().acquire(StoreDirectory.writersLock(file.identity), true);
-    try {
-      long mark = file.checkedWord(WRITER_MARK_OFFSET);
-      if (mark != THIS_BOOT) {
-        if (isFromAnotherBoot(mark)) {
-          file.raise(StateWord.LOST_ADDS);
-        }
-        file.words.compareAndSet(WRITER_MARK_OFFSET, mark, THIS_BOOT_UNSYNCED);
-        file.sync();
-        file.words.compareAndSet(WRITER_MARK_OFFSET, THIS_BOOT_UNSYNCED, THIS_BOOT);
+  /**
+   * @param keepsLock false for a lease that takes the lock only while it sets the mark
+   */
+  WriterLease(SketchFile file, boolean keepsLock) {
+    this.keepsLock = keepsLock;
+    identity = file.identity;
+    directory = file.directory;
+    name = file.name();
+  }
+
+  /** Returns once the file's mark is on the disk. Says false if this lease has ended. */
+  boolean hold(SketchFile file, boolean mayHaveUpdated) throws IOException {
+    if (!adopt(file)) {
+      return false;
+    }
+    long mark = WriterMark.of(file);
+    if (mark != WriterMark.NONE && mark == heldMark) {
+      return true;
+    }
+    synchronized (changing) {
+      if (!adopt(file)) {
+        return false;
       }
-    } catch (IOException | RuntimeException e) {
-      lock.release();
-      throw e;
+      if (mayHaveUpdated) {
+        WriterMark.set(file);
+      } else if (!taken) {
+        prepareBlocks(file);
+      }
+      markUnderLock(file);
+      taken = true;
+      return true;
     }
   }
 
-  static boolean mayHaveLostAdds(SketchFile file) {
-    return isFromAnotherBoot(file.checkedWord(WRITER_MARK_OFFSET))
-        || StateWord.has(file.state(), StateWord.LOST_ADDS);
+  /** Goes on without a mapping that is retired. Says whether that was the last. */
+  synchronized boolean forget(SketchFile file) {
+    if (mapped.remove(file)) {
+      name = file.name();
+      expectsNoLoss = file.writeBack.wouldBeToldOfFailure();
+      idleSince = System.nanoTime();
+    }
+    return mapped.isEmpty();
   }
 
-  void release() throws IOException {
+  /** Returns a mapping of the file that was in use a moment ago, if there is one. */
+  synchronized @Nullable SketchFile mappedFile() {
+    return mapped.isEmpty() ? null : mapped.get(0);
+  }
+
+  synchronized String name() {
+    SketchFile file = mappedFile();
+    return file == null ? name : file.name();
+  }
+
+  synchronized long idleNanos() {
+    return mapped.isEmpty() ? System.nanoTime() - idleSince : 0;
+  }
+
+  /** Says whether there can have been adds since the last sync, and counts one as begun. */
+  synchronized boolean beginSync() {
+    boolean needed = unsynced;
+    unsynced = !mapped.isEmpty();
+    return needed;
+  }
+
+  synchronized void syncFailed() {
+    unsynced = true;
+  }
+
+  /** Tells a new mapping of a write-back that failed while there was none to notice it. */
+  synchronized void brief(SketchFile file) {
+    if (mapped.isEmpty() && expectsNoLoss) {
+      file.writeBack.failIfFlagged();
+    }
+  }
+
+  /** Syncs the file, and clears its mark unless there is another writer. */
+  void end(SketchFile file) throws IOException {
+    synchronized (changing) {
+      abandon();
+      boolean cleared =
+          file.isStillFound()
+              && directory
+                  .locks()
+                  .ifFree(
+                      StoreDirectory.writersLock(identity),
+                      () -> {
+                        WriterMark.clear(file);
+                        return true;
+                      });
+      if (!cleared) {
+        file.writeBack.sync();
+      }
+    }
+  }
+
+  /** Ends the lease and leaves the file alone. An add that comes later takes a new lease. */
+  void abandon() throws IOException {
+    synchronized (changing) {
+      synchronized (this) {
+        ended = true;
+        mapped.forEach(SketchFile::demandCheck);
+      }
+      if (lock != null) {
+        lock.release();
+        lock = null;
+      }
+    }
+  }
+
+  private synchronized boolean adopt(SketchFile file) {
+    if (!ended && !file.mapping.isRetired() && !mapped.contains(file)) {
+      brief(file);
+      mapped.add(file);
+    }
+    unsynced = true;
+    return !ended;
+  }
+
+  private void markUnderLock(SketchFile file) throws IOException {
+    if (!keepsLock) {
+      directory.declareWritersWithoutLocks();
+    }
+    LockFile.Lock held = lock;
+    if (held == null) {
+      held = directory.locks().acquire(StoreDirectory.writersLock(identity), true);
+      lock = keepsLock ? held : null;
+    } else {
+      held.retake();
+    }
     try {
-      file.sync();
+      long mark = WriterMark.set(file);
+      WriterMark.sync(file, mark);
+      if (!taken && directory.isOnOverlay()) {
+        file.updateState(StateWord::withNotice);
+        OverlayWatch.awaitReaders();
+      }
+      mark = WriterMark.of(file);
+      heldMark = WriterMark.isSynced(mark) ? mark : WriterMark.NONE;
     } finally {
-      lock.release();
+      if (!keepsLock) {
+        held.release();
+      }
     }
-    file.directory.locks().ifFree(StoreDirectory.writersLock(file.identity), this::clearMark);
   }
 
-  private boolean clearMark() throws IOException {
-    // Another writer may have added, and been killed, since our own sync.
-    file.sync();
-    boolean cleared = file.words.compareAndSet(WRITER_MARK_OFFSET, THIS_BOOT, CheckedWord.ZERO);
-    file.sync();
-    return cleared;
-  }
-
-  private static boolean isFromAnotherBoot(long mark) {
-    return mark != THIS_BOOT && mark != THIS_BOOT_UNSYNCED && mark != CheckedWord.ZERO;
-  }
-
-  /** Without a boot id, as outside Linux, all boots look alike. */
-  private static byte[] bootId() {
-    try {
-      return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip().getBytes(UTF_8);
-    } catch (IOException e) {
-      return new byte[0];
+  /**
+   * Fills the holes of a file that was copied into the store, since an add to a hole on a full disk
+   * would crash. A file of format 1 cannot tell that it is a copy, and is filled if space is short.
+   */
+  private void prepareBlocks(SketchFile file) throws IOException {
+    long home = CheckedWord.of(identity.inode);
+    if (file.words.getVolatile(Header.HOME_INODE_OFFSET) != home) {
+      directory
+          .locks()
+          .ifFree(
+              StoreDirectory.writersLock(identity),
+              () -> file.location.visit(true, opened -> fillHoles(file, opened, home)) != null);
     }
+  }
+
+  private boolean fillHoles(SketchFile file, WordFile opened, long home) throws IOException {
+    if (identity.isOfFormat1()) {
+      if (WriterMark.of(file) == WriterMark.NONE && opened.usableSpace() < opened.length()) {
+        opened.fillHoles();
+      }
+    } else if (file.words.getVolatile(Header.HOME_INODE_OFFSET) != home) {
+      opened.fillHoles();
+      opened.sync();
+      file.words.setPlain(Header.HOME_INODE_OFFSET, home);
+    }
+    return true;
   }
 }

@@ -3,6 +3,7 @@ package io.sketchbook;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sketchbook.format.Header;
+import io.sketchbook.offheap.MappedFile;
 import io.sketchbook.offheap.WordFile;
 import io.sketchbook.offheap.Words;
 import io.sketchbook.testkit.Threads;
@@ -70,7 +71,9 @@ class BloomFilterTest {
       BloomFilter filter = store.bloom(NAME, capacity, 1e-9);
       AtomicLong won = new AtomicLong();
       try (WordFile file = WordFile.open(fileOf(NAME), true);
-          Words cells = file.map(Header.LENGTH, file.length() - Header.LENGTH)) {
+          Words cells =
+              new MappedFile(MappedFile.Use.SHARED)
+                  .map(file, Header.LENGTH, file.length() - Header.LENGTH)) {
         CyclicBarrier wipe =
             new CyclicBarrier(
                 2,

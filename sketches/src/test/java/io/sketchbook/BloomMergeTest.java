@@ -25,7 +25,7 @@ class BloomMergeTest extends StoreFixture {
     target.merge(source);
     target.merge(target);
     filled("direct", 0, distinct);
-    assertThat(fileOf("target")).hasSameBinaryContentAs(fileOf("direct"));
+    assertThat(Snapshots.of(store, "target")).isEqualTo(Snapshots.of(store, "direct"));
     assertThat(target.approximateCount()).isCloseTo(distinct, withinPercentage(2));
     assertThat(source.approximateCount()).isCloseTo(6000, withinPercentage(2));
   }

@@ -166,7 +166,7 @@ class CountingTest extends StoreFixture {
   @Test
   void mergedWordsAreTheSaturatingSumsOfTheirCounters() {
     CountingBloomFilter filter = store.countingBloom(NAME, 1, 0.5);
-    Table table = filter.narrow(filter.current()).target();
+    Table table = filter.narrow(filter.cells()).target();
     SplittableRandom random = new SplittableRandom(1);
     for (int trial = 0; trial < 100_000; trial++) {
       long ours = random.nextLong();

@@ -53,6 +53,19 @@ class FormatPageTest extends StoreFixture {
     assertThat(reader.stageBounds()).endsWith((long) file.length);
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aNewFileHasVersion2AndItsIds(Specimen specimen) throws IOException {
+    long id = store.openOrCreate(NAME, specimen.spec(Golden.KEYS)).id();
+    byte[] file = Files.readAllBytes(fileOf(NAME));
+    long inode = (Long) Files.getAttribute(fileOf(NAME), "unix:ino");
+
+    assertThat(new String(file, 0, 12, US_ASCII)).isEqualTo("SKETCHBK\2\0\0\0");
+    assertThat(LongStream.of(120, 160, 168, 176).map(new ReferenceReader(file)::word))
+        .containsExactly(xxh3(file, 0, 120), checked(id), checked(id), checked(inode));
+    assertThat(Arrays.copyOfRange(file, 184, HEADER)).containsOnly(0);
+  }
+
   /** The times reach past the end of both generations of the expiring filter. */
   @ParameterizedTest
   @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = ".*BLOOM.*")

@@ -3,12 +3,15 @@ package io.sketchbook;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.Arrays;
 import java.util.Locale;
 
-/** The files that pin format version 1, and how they were made. */
+/** The files that pin each format version, and how they were made. */
 final class Golden {
   static final int KEYS = 1000;
   static final String SNAPSHOT = "scalable-bloom.snapshot";
@@ -24,7 +27,11 @@ final class Golden {
   }
 
   static byte[] resource(String file) {
-    try (InputStream in = Golden.class.getResourceAsStream("/golden-v1/" + file)) {
+    return resource(1, file);
+  }
+
+  static byte[] resource(int version, String file) {
+    try (InputStream in = Golden.class.getResourceAsStream("/golden-v" + version + "/" + file)) {
       return in.readAllBytes();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -33,8 +40,22 @@ final class Golden {
 
   /** Copies the golden file into a store's directory, under the name of specimens. */
   static Path install(Specimen specimen, Path directory) throws IOException {
+    return install(1, specimen, directory);
+  }
+
+  static Path install(int version, Specimen specimen, Path directory) throws IOException {
     Path file = Files.createDirectories(directory).resolve(Specimen.NAME + ".sketch");
-    return Files.write(file, bytes(specimen));
+    return Files.write(file, resource(version, nameOf(specimen) + ".sketch"));
+  }
+
+  /** Returns a file's bytes without what tells it from an equal one: its ids and its notices. */
+  static byte[] asFormat1(Path file) throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    ByteBuffer header = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    header.putInt(8, 1).putLong(120, ReferenceReader.xxh3(bytes, 0, 120));
+    header.putLong(128, ReferenceReader.checked(header.getLong(128) & ~(0xFFFFL << 24)));
+    Arrays.fill(bytes, 160, 184, (byte) 0);
+    return bytes;
   }
 
   /** Makes the file anew. Half the keys come a generation early, so that a filter rotates. */
@@ -56,9 +77,6 @@ final class Golden {
     Path directory = Path.of(args[0]);
     for (Specimen specimen : Specimen.values()) {
       build(specimen, directory);
-    }
-    try (SketchStore store = SketchStore.openReadOnly(directory)) {
-      store.snapshot(nameOf(Specimen.SCALABLE_BLOOM), directory.resolve(SNAPSHOT));
     }
   }
 }

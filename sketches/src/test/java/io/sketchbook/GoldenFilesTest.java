@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,20 @@ class GoldenFilesTest {
   @ParameterizedTest
   @EnumSource
   void aGoldenFileOpensHoldsItsKeysAndTakesMore(Specimen specimen) throws IOException {
-    Golden.install(specimen, directory);
+    opensHoldsItsKeysAndTakesMore(1, specimen);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aGoldenFileOfFormat2DoesTooAndIsUnchanged(Specimen specimen) throws Exception {
+    String file = Golden.nameOf(specimen) + ".sketch";
+    assertThat(new String(Golden.resource(2, "SHA256SUMS"), US_ASCII).lines())
+        .contains(sha256(Golden.resource(2, file)) + "  " + file);
+    opensHoldsItsKeysAndTakesMore(2, specimen);
+  }
+
+  private void opensHoldsItsKeysAndTakesMore(int version, Specimen specimen) throws IOException {
+    Golden.install(version, specimen, directory);
     int adds = specimen.adds(Golden.KEYS);
     try (SketchStore store = Specimen.timeless(directory).open()) {
       Sketch sketch = store.openOrCreate(NAME, specimen.spec(Golden.KEYS));
@@ -44,10 +58,10 @@ class GoldenFilesTest {
   @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "TOP_K")
   void theSameKeysStillGiveTheSameBytes(Specimen specimen) throws Exception {
     Path built = Golden.build(specimen, directory);
-    assertThat(Files.mismatch(built, Golden.install(specimen, directory)))
+    assertThat(Arrays.mismatch(Golden.asFormat1(built), Golden.bytes(specimen)))
         .as("the first byte that differs")
         .isEqualTo(-1);
-    assertPinned(built.getFileName().toString(), Files.readAllBytes(built));
+    assertPinned(built.getFileName().toString(), Golden.bytes(specimen));
   }
 
   @Test

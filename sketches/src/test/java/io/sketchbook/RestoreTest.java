@@ -123,11 +123,12 @@ class RestoreTest extends SpecimenFixture {
     Path file = Golden.install(specimen, directory);
     byte[] snapshot = Snapshots.of(store, NAME);
     snapshot[8] = 2;
-    assertRefused(snapshot, "has format version 2, but this release reads version 1; upgrade");
-    editHeader(NAME, 8, versionAndKind -> versionAndKind + 1);
+    assertRefused(
+        snapshot, "has format version 2, but this release reads versions up to 1; upgrade");
+    editHeader(NAME, 8, versionAndKind -> versionAndKind + 2);
     assertThatThrownBy(() -> store.open(NAME, Sketch.class))
         .isInstanceOf(SketchFormatException.class)
-        .hasMessageContaining(file + " has format version 2");
+        .hasMessageContaining(file + " has format version 3");
   }
 
   @Test

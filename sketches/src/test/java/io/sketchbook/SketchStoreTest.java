@@ -156,7 +156,9 @@ class SketchStoreTest extends StoreFixture {
       store.openOrCreate("filter", SPEC).add(1);
       reopenStore();
     }
-    assertThat(ThisProcess.descriptorsIn(directory)).as("the lock file alone").isOne();
+    assertThat(ThisProcess.descriptorsIn(directory))
+        .as("the lock file and its directory")
+        .isEqualTo(2);
     ThisProcess.awaitMappingsIn(directory, 0);
   }
 }

@@ -132,7 +132,7 @@ class SnapshotTest extends SpecimenFixture {
     Files.write(sketch, damaged);
     assertThatThrownBy(() -> store.snapshot(NAME, file)).isInstanceOf(SketchFormatException.class);
     store.restore(NAME, file);
-    assertThat(sketch).hasBinaryContent(Golden.bytes(Specimen.HLL));
+    assertThat(Golden.asFormat1(sketch)).isEqualTo(Golden.bytes(Specimen.HLL));
   }
 
   @Test

@@ -8,7 +8,9 @@ import java.nio.ByteBuffer;
 
 /**
  * The first 256 bytes of every sketch file. The first half never changes and has a checksum; each
- * word of the second is a {@link CheckedWord}, or zero.
+ * word of the second is a {@link CheckedWord}, or zero. A sketch's <em>image</em>, which is what a
+ * snapshot holds, has version 1. A file in a store has version 2, unless an earlier release made
+ * it.
  *
  * <pre>
  *   0  magic "SKETCHBK"
@@ -19,12 +21,16 @@ import java.nio.ByteBuffer;
  * 128  state word
  * 136  writer mark
  * 144  rotation word, of an expiring filter
- * 152  last name, once a replacement has been announced
- * 160  zeros
+ * 152  last name, once a deletion or replacement has been announced
+ * 160  file id        \
+ * 168  sketch id       } zeros in version 1
+ * 176  home inode     /
+ * 184  zeros
  * </pre>
  */
 public final class Header {
-  public static final int VERSION = 1;
+  public static final int IMAGE_VERSION = 1;
+  public static final int FILE_VERSION = 2;
 
   private static final int VERSION_OFFSET = Long.BYTES;
   private static final int KIND_OFFSET = VERSION_OFFSET + Integer.BYTES;
@@ -35,7 +41,10 @@ public final class Header {
   public static final int WRITER_MARK_OFFSET = STATE_OFFSET + Long.BYTES;
   public static final int ROTATION_OFFSET = WRITER_MARK_OFFSET + Long.BYTES;
   public static final int LAST_NAME_OFFSET = ROTATION_OFFSET + Long.BYTES;
-  private static final int SPARE_OFFSET = LAST_NAME_OFFSET + Long.BYTES;
+  public static final int FILE_ID_OFFSET = LAST_NAME_OFFSET + Long.BYTES;
+  public static final int SKETCH_ID_OFFSET = FILE_ID_OFFSET + Long.BYTES;
+  public static final int HOME_INODE_OFFSET = SKETCH_ID_OFFSET + Long.BYTES;
+  private static final int SPARE_OFFSET = HOME_INODE_OFFSET + Long.BYTES;
   public static final int LENGTH = 256;
 
   private static final long MAGIC =
@@ -47,7 +56,7 @@ public final class Header {
 
   private Header() {}
 
-  /** Returns the word that tells a file's handles under which name it was replaced. */
+  /** Returns the word that tells a file's handles under which name it left the store. */
   public static long lastName(String name) {
     // Not as a string: that would overwrite the thread's Utf8, which may hold a key being added.
     return CheckedWord.of(KeyHash.of(name.getBytes(UTF_8)) | LAST_NAME_BITS);
@@ -58,16 +67,25 @@ public final class Header {
     return ByteBuffer.allocate(LENGTH).order(LITTLE_ENDIAN);
   }
 
-  /** Returns the header of a new sketch. */
+  /** Returns the header of an empty sketch's image. */
   public static ByteBuffer encode(Layout layout) {
     ByteBuffer header = allocate();
-    header.putLong(MAGIC).putInt(VERSION).putInt(layout.kind().code()).putLong(XXH3_64);
+    header.putLong(MAGIC).putInt(IMAGE_VERSION).putInt(layout.kind().code()).putLong(XXH3_64);
     layout.write(new Fields(header));
     header.putLong(CHECKSUM_OFFSET, checksum(header));
     for (int offset = STATE_OFFSET; offset < LAST_NAME_OFFSET; offset += Long.BYTES) {
       header.putLong(offset, CheckedWord.ZERO);
     }
     return header.clear();
+  }
+
+  /** Turns the header of an image into that of a new file, which begins a sketch of its own. */
+  public static ByteBuffer identify(ByteBuffer header, long id, long inode) {
+    header.putInt(VERSION_OFFSET, FILE_VERSION);
+    header.putLong(CHECKSUM_OFFSET, checksum(header));
+    header.putLong(FILE_ID_OFFSET, CheckedWord.of(id));
+    header.putLong(SKETCH_ID_OFFSET, CheckedWord.of(id));
+    return header.putLong(HOME_INODE_OFFSET, CheckedWord.of(inode)).clear();
   }
 
   /**
@@ -84,7 +102,8 @@ public final class Header {
     if (fileLength < LENGTH) {
       throw SketchFormatException.damaged(file, "its " + fileLength + " bytes hold no header");
     }
-    requireKnownVersion(header.getInt(VERSION_OFFSET), file);
+    int version = header.getInt(VERSION_OFFSET);
+    requireKnownVersion(version, FILE_VERSION, file);
     try {
       Layout layout = readLayout(header, file);
       StateWord.validate(header.getLong(STATE_OFFSET), layout);
@@ -97,7 +116,12 @@ public final class Header {
       if (lastName != 0 && lastName != CheckedWord.of(lastName | LAST_NAME_BITS)) {
         throw new IllegalArgumentException("its last name fails its check");
       }
-      requireZeros(header, SPARE_OFFSET, LENGTH);
+      if (version == FILE_VERSION) {
+        CheckedWord.validate("file id", header.getLong(FILE_ID_OFFSET));
+        CheckedWord.validate("sketch id", header.getLong(SKETCH_ID_OFFSET));
+        CheckedWord.validate("home inode", header.getLong(HOME_INODE_OFFSET));
+      }
+      requireZeros(header, version == FILE_VERSION ? SPARE_OFFSET : FILE_ID_OFFSET, LENGTH);
       if (layout.grows() ? fileLength < layout.byteSize() : fileLength != layout.byteSize()) {
         throw new IllegalArgumentException(
             "it has " + fileLength + " bytes, but its header calls for " + layout.byteSize());
@@ -108,14 +132,14 @@ public final class Header {
     }
   }
 
-  static void requireKnownVersion(int version, Object file) {
-    if (version != VERSION) {
+  static void requireKnownVersion(int version, int latest, Object file) {
+    if (version < 1 || version > latest) {
       throw SketchFormatException.fromLaterRelease(
           file,
           "has format version "
               + Integer.toUnsignedString(version)
-              + ", but this release reads version "
-              + VERSION);
+              + ", but this release reads versions up to "
+              + latest);
     }
   }
 

@@ -29,7 +29,7 @@ public final class SnapshotHeader {
 
   public static byte[] encode(long imageLength) {
     ByteBuffer header = ByteBuffer.allocate(LENGTH).order(LITTLE_ENDIAN);
-    header.putLong(MAGIC).putLong(Header.VERSION).putLong(imageLength);
+    header.putLong(MAGIC).putLong(Header.IMAGE_VERSION).putLong(imageLength);
     return header.putLong(KeyHash.of(header.array(), 0, CHECKSUM_OFFSET)).array();
   }
 
@@ -40,7 +40,7 @@ public final class SnapshotHeader {
       throw new SketchFormatException(
           source + " is not a snapshot, or is damaged: it does not start with a SKETCHSN header");
     }
-    Header.requireKnownVersion(header.getInt(VERSION_OFFSET), source);
+    Header.requireKnownVersion(header.getInt(VERSION_OFFSET), Header.IMAGE_VERSION, source);
     long length = header.getLong(IMAGE_LENGTH_OFFSET);
     if (!Arrays.equals(bytes, encode(length)) || length < Header.LENGTH) {
       throw damaged(source, "its header does not match its checksum");

@@ -9,7 +9,7 @@ package io.sketchbook.format;
  *       4      lost adds
  *       8..9   announcement
  *      16..23  stages added by growth
- *      24..39  moves to another name, modulo 2^16
+ *      24..39  notices, modulo 2^16: each tells handles to check the file's name and writer mark
  *      56..63  check byte
  * </pre>
  */
@@ -22,7 +22,7 @@ public final class StateWord {
   /** A hint to measure the load of a filter before admitting a new key. */
   public static final int CROWDED = 1 << 3;
 
-  /** The machine went down while the file was open for writing. */
+  /** A write-back failed, or the machine went down while the file was open for writing. */
   public static final int LOST_ADDS = 1 << 4;
 
   /** Nothing is about to happen to the file's name. */
@@ -35,8 +35,8 @@ public final class StateWord {
   private static final long ANNOUNCEMENT = 3 << 8;
   private static final int GROWTHS_SHIFT = 16;
   private static final long GROWTHS = 0xFFL << GROWTHS_SHIFT;
-  private static final int MOVES_SHIFT = 24;
-  private static final long MOVES = 0xFFFFL << MOVES_SHIFT;
+  private static final int NOTICES_SHIFT = 24;
+  private static final long NOTICES = 0xFFFFL << NOTICES_SHIFT;
   private static final long FLAGS = KEY_FORMS | CROWDED | LOST_ADDS;
 
   private StateWord() {}
@@ -57,14 +57,18 @@ public final class StateWord {
     return (int) (state & ANNOUNCEMENT);
   }
 
-  /** Ending a move counts it, so that a handle which slept through it can tell. */
+  /** Ending a move gives notice, so that a handle which slept through the move can tell. */
   public static long announce(long state, int announcement) {
-    long moves = announcement(state) == MOVING ? state + (1L << MOVES_SHIFT) : state;
-    return CheckedWord.of((state & ~(ANNOUNCEMENT | MOVES)) | announcement | (moves & MOVES));
+    long noticed = announcement(state) == MOVING ? withNotice(state) : state;
+    return CheckedWord.of((noticed & ~ANNOUNCEMENT) | announcement);
   }
 
-  public static int moves(long state) {
-    return (int) ((state & MOVES) >>> MOVES_SHIFT);
+  public static long withNotice(long state) {
+    return CheckedWord.of((state & ~NOTICES) | ((state + (1L << NOTICES_SHIFT)) & NOTICES));
+  }
+
+  public static int notices(long state) {
+    return (int) ((state & NOTICES) >>> NOTICES_SHIFT);
   }
 
   public static int growths(long state) {
@@ -82,7 +86,7 @@ public final class StateWord {
 
   static void validate(long state, Layout layout) {
     CheckedWord.validate("state word", state);
-    long known = FLAGS | ANNOUNCEMENT | MOVES | (layout.grows() ? GROWTHS : 0);
+    long known = FLAGS | ANNOUNCEMENT | NOTICES | (layout.grows() ? GROWTHS : 0);
     if ((state & CheckedWord.VALUE_MASK & ~known) != 0) {
       throw new IllegalArgumentException("its state word has unknown bits");
     }

@@ -34,11 +34,26 @@ class HeaderTest {
   }
 
   @Test
-  void everyChangeToAnyByteIsRefused() {
+  void aFileHasItsIdsWhereTheFormatSays() {
+    ByteBuffer expected = sealed(Header.encode(LAYOUT).putInt(8, 2));
+    expected.putLong(160, CheckedWord.of(7)).putLong(168, CheckedWord.of(7));
+    expected.putLong(176, CheckedWord.of(9));
+
+    ByteBuffer header = Header.identify(Header.encode(LAYOUT), 7, 9);
+
+    assertThat(header).isEqualTo(expected.clear());
+    assertThat(decode(header)).isEqualTo(LAYOUT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void everyChangeToAnyByteIsRefused(int version) {
     for (int offset = 0; offset < Header.LENGTH; offset++) {
-      for (int flips : new int[] {1, 2, 4, 8, 16, 32, 64, 128, 0xA5, 0xFF}) {
-        ByteBuffer header = Header.encode(LAYOUT);
+      for (int flips : new int[] {1, 2, 3, 4, 8, 16, 32, 64, 128, 0xA5, 0xFF}) {
+        ByteBuffer image = Header.encode(LAYOUT);
+        ByteBuffer header = version == 1 ? image : Header.identify(image, 7, 9);
         header.put(offset, (byte) (header.get(offset) ^ flips));
+
         assertThatThrownBy(() -> decode(header), "byte %d ^ %d", offset, flips)
             .isInstanceOf(SketchFormatException.class)
             .hasMessageStartingWith("the-file ");
@@ -56,7 +71,7 @@ class HeaderTest {
 
   @ParameterizedTest
   @CsvSource({
-    "8, 0x100000002, upgrade Sketchbook",
+    "8, 0x100000003, upgrade Sketchbook",
     "8, 0x6300000001, 'has kind 99, which this release lacks; upgrade'",
     "16, 2, hash id is 2",
     "32, 0, capacity is 0",

@@ -31,7 +31,7 @@ class StateWordTest {
     long start = StateWord.grown(StateWord.with(CheckedWord.ZERO, StateWord.LOST_ADDS));
     long state = start;
     for (int move = 0; move < 1 << 16; move++) {
-      assertThat(StateWord.moves(state)).isEqualTo(move);
+      assertThat(StateWord.notices(state)).isEqualTo(move);
       state = StateWord.announce(StateWord.announce(state, StateWord.MOVING), StateWord.SETTLED);
     }
     assertThat(state).isEqualTo(start);

@@ -22,9 +22,9 @@ import org.openjdk.jmh.annotations.Param;
 class BenchmarksTest {
   @Test
   void reportsTheChosenTrialsAndSavesTheirRawResults(@TempDir Path directory) throws Exception {
-    List<String> flags = new ArrayList<>(ChildJvm.CHRONICLE);
+    List<String> flags = new ArrayList<>(ChildJvm.BUFFERS);
     flags.addAll(List.of("-Djmh.ignoreLock=true", "-Dsketchbook.bench.directory=" + directory));
-    String only = "add batched=false .*(GUAVA form=LONG|form=LONG .*chronicle)";
+    String only = "add batched=false .*(GUAVA form=LONG|form=LONG .*buffer)";
     List<String> report;
     try (ChildJvm jvm =
         ChildJvm.start(
@@ -34,7 +34,7 @@ class BenchmarksTest {
 
     assertThat(report)
         .anyMatch(line -> line.matches("\\| Guava \\| [\\d.]+ \\| 9\\.59 \\| [01]\\.\\d+% \\|"))
-        .anyMatch(line -> line.matches(".*chronicle\\) against Guava \\| [\\d.]+ \\(5\\) .*"));
+        .anyMatch(line -> line.matches(".*buffer\\) against Guava \\| [\\d.]+ \\(5\\) .*"));
     try (Stream<Path> runs = Files.list(directory.resolve("runs"))) {
       Path run = runs.findFirst().orElseThrow();
       assertThat(Files.readAllLines(run.resolve("report.md"))).isEqualTo(report);
@@ -44,7 +44,7 @@ class BenchmarksTest {
 
   @Test
   void runsOneExperimentAloneAndDeletesItsFiles(@TempDir Path directory) throws Exception {
-    List<String> flags = new ArrayList<>(ChildJvm.CHRONICLE);
+    List<String> flags = new ArrayList<>(ChildJvm.BUFFERS);
     flags.add("-Dsketchbook.bench.directory=" + directory);
     try (ChildJvm jvm =
         ChildJvm.start(flags, Benchmarks.class, "--max-keys=1000000", "--only=billion")) {

@@ -1,14 +1,10 @@
 package io.sketchbook.offheap;
 
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,17 +17,20 @@ import org.jspecify.annotations.Nullable;
  * Numbered locks between threads and processes, which the OS frees when their holder dies. Lock
  * {@code n} is a POSIX lock on byte {@code n} of an empty file. None is reentrant.
  *
- * <p>A process loses its POSIX locks when it closes any descriptor of the file, so the JVM has one
- * channel for each file, whatever path led to it. Waiting is by polling, because an interrupt
- * inside {@link FileChannel#lock} would close that channel.
+ * <p>All users in the JVM share one {@link LockChannel} for each file. Waiting is by polling,
+ * because an interrupt inside a blocking lock would close that channel.
  */
 public final class LockFile {
   /** Also the monitor for all state in this class. Nothing waits while holding it. */
   private static final Map<Object, LockFile> OPEN = new HashMap<>();
 
-  /** A held lock. Releasing it twice is harmless. */
+  /** A held lock. */
   public interface Lock {
+    /** Releases the lock. Doing so twice is harmless. */
     void release() throws IOException;
+
+    /** Waits to take the lock from the OS again, for a holder who has found that it was lost. */
+    void retake() throws IOException;
   }
 
   /** Work to do under a lock. */
@@ -39,50 +38,50 @@ public final class LockFile {
     T run() throws IOException;
   }
 
-  private static final class Hold {
-    final FileLock lock;
-    int holders;
-
-    Hold(FileLock lock) {
-      this.lock = lock;
-    }
-  }
-
   private final Path path;
-  private final Object key;
-  private final FileChannel channel;
+  private final LockChannel channel;
   private final Map<Long, Hold> holds = new HashMap<>();
   private int users;
 
-  private LockFile(Path path, Object key, FileChannel channel) {
+  private LockFile(Path path, LockChannel channel) {
     this.path = path;
-    this.key = key;
     this.channel = channel;
   }
 
   /** Opens the file, creating it if needed. Each call needs its own {@link #close}. */
   public static LockFile open(Path path) throws IOException {
+    Path real = Files.isSymbolicLink(path) ? path.toRealPath() : path;
     synchronized (OPEN) {
-      try {
-        Files.createFile(path);
-      } catch (FileAlreadyExistsException expected) {
-        // The usual case. A failed exclusive creation opens no descriptor, so it drops no lock.
-      }
-      Object key = Files.getAttribute(path, "fileKey");
-      LockFile file = OPEN.get(key);
+      LockFile file = OPEN.get(LockChannel.placeOf(real));
       if (file == null) {
-        file = new LockFile(path, key, FileChannel.open(path, READ, WRITE));
-        OPEN.put(key, file);
+        file = new LockFile(real, new LockChannel(real, true));
+        OPEN.put(file.channel.place(), file);
       }
       file.users++;
       return file;
     }
   }
 
+  /** Says whether anyone has an exclusive lock in a range. Needs only the right to read. */
+  public static boolean isAnyTaken(Path path, long first, long count) throws IOException {
+    synchronized (OPEN) {
+      LockFile file = OPEN.get(LockChannel.placeOf(path));
+      if (file != null) {
+        file.followRemoval();
+        return isAnyTaken(file.channel, first, count);
+      }
+      try (LockChannel channel = new LockChannel(path, false)) {
+        return isAnyTaken(channel, first, count);
+      } catch (NoSuchFileException e) {
+        return false;
+      }
+    }
+  }
+
   public void close() throws IOException {
     synchronized (OPEN) {
       if (--users == 0) {
-        OPEN.remove(key);
+        OPEN.remove(channel.place());
         channel.close();
       }
     }
@@ -101,13 +100,62 @@ public final class LockFile {
 
   /** Waits for a lock. An interrupt does not end the wait, and stays set for the caller. */
   public Lock acquire(long number, boolean shared) throws IOException {
+    return await(() -> tryAcquire(number, shared));
+  }
+
+  /** Takes a lock if it is free now. A held lock keeps the file open, whoever closes it. */
+  public @Nullable Lock tryAcquire(long number, boolean shared) throws IOException {
+    synchronized (OPEN) {
+      if (users == 0) {
+        throw new IllegalStateException(
+            "the store of " + path + " was closed; open it again to use it");
+      }
+      followRemoval();
+      Hold hold = holds.get(number);
+      if (hold == null) {
+        hold = new Hold(number, shared);
+      } else if (!shared || !hold.shared) {
+        return null;
+      }
+      if (hold.lock == null && !hold.take()) {
+        return null;
+      }
+      holds.put(number, hold);
+      hold.holders++;
+      users++;
+      return new HeldLock(hold);
+    }
+  }
+
+  private void followRemoval() throws IOException {
+    if (channel.reopenIfRemoved()) {
+      for (Hold hold : holds.values()) {
+        hold.take();
+      }
+    }
+  }
+
+  private static boolean isAnyTaken(LockChannel channel, long first, long count)
+      throws IOException {
+    try (FileLock probe = channel.tryLock(first, count, true)) {
+      return probe == null;
+    } catch (OverlappingFileLockException heldInThisJvm) {
+      return true;
+    }
+  }
+
+  private interface Attempt<T> {
+    @Nullable T make() throws IOException;
+  }
+
+  private static <T> T await(Attempt<T> attempt) throws IOException {
     IdleStrategy idle = new BackoffIdleStrategy(0, 4, 50_000, 2_000_000);
     boolean interrupted = false;
     try {
       while (true) {
-        Lock lock = tryAcquire(number, shared);
-        if (lock != null) {
-          return lock;
+        T result = attempt.make();
+        if (result != null) {
+          return result;
         }
         interrupted |= Thread.interrupted();
         idle.idle();
@@ -119,62 +167,70 @@ public final class LockFile {
     }
   }
 
-  /** Takes a lock if it is free now. A held lock keeps the file open, whoever closes it. */
-  public @Nullable Lock tryAcquire(long number, boolean shared) throws IOException {
-    synchronized (OPEN) {
-      if (users == 0) {
-        throw new IllegalStateException(
-            "the store of " + path + " was closed; open it again to use it");
-      }
-      Hold hold = holds.get(number);
-      if (hold == null) {
-        FileLock lock = tryLock(number, shared);
-        if (lock == null) {
-          return null;
-        }
-        hold = new Hold(lock);
-        holds.put(number, hold);
-      } else if (!shared || !hold.lock.isShared()) {
-        return null;
-      }
-      hold.holders++;
-      users++;
-      return releaseOnce(number, hold);
-    }
-  }
-
-  private @Nullable FileLock tryLock(long number, boolean shared) throws IOException {
-    try {
-      return channel.tryLock(number, 1, shared);
-    } catch (OverlappingFileLockException e) {
-      throw new IOException("another class loader in this JVM has loaded Sketchbook too", e);
-    }
-  }
-
-  private Lock releaseOnce(long number, Hold hold) {
-    AtomicBoolean held = new AtomicBoolean(true);
-    return () -> {
-      if (held.getAndSet(false)) {
-        release(number, hold);
-      }
-    };
-  }
-
-  private void release(long number, Hold hold) throws IOException {
-    synchronized (OPEN) {
-      if (--hold.holders == 0) {
-        holds.remove(number);
-        hold.lock.release();
-      }
-      close();
-    }
-  }
-
   private static <T> T holding(Lock lock, Section<T> section) throws IOException {
     try {
       return section.run();
     } finally {
       lock.release();
+    }
+  }
+
+  /** One lock of the OS, for all its holders in this JVM. */
+  private final class Hold {
+    final long number;
+    final boolean shared;
+    @Nullable FileLock lock;
+    int holders;
+
+    Hold(long number, boolean shared) {
+      this.number = number;
+      this.shared = shared;
+    }
+
+    boolean take() throws IOException {
+      drop();
+      lock = channel.tryLock(number, 1, shared);
+      return lock != null;
+    }
+
+    void drop() throws IOException {
+      if (lock != null && lock.isValid()) {
+        lock.release();
+      }
+      lock = null;
+    }
+  }
+
+  private final class HeldLock implements Lock {
+    private final Hold hold;
+    private final AtomicBoolean held = new AtomicBoolean(true);
+
+    HeldLock(Hold hold) {
+      this.hold = hold;
+    }
+
+    @Override
+    public void release() throws IOException {
+      if (held.getAndSet(false)) {
+        synchronized (OPEN) {
+          if (--hold.holders == 0) {
+            holds.remove(hold.number);
+            hold.drop();
+          }
+          close();
+        }
+      }
+    }
+
+    @Override
+    public void retake() throws IOException {
+      await(
+          () -> {
+            synchronized (OPEN) {
+              followRemoval();
+              return hold.take() ? hold : null;
+            }
+          });
     }
   }
 }

@@ -14,18 +14,19 @@ import java.nio.file.Path;
 
 /**
  * An open file, for one thread and a short time: its mappings outlive it, so a sketch in use holds
- * no descriptor. An interrupt fails no call, and stays set for the caller.
+ * no descriptor. An interrupt stays set for the caller, and fails no call unless the file has lost
+ * its path meanwhile: then the call throws {@link NoSuchFileException}.
  */
 public final class WordFile implements AutoCloseable {
-  /** Whole, aligned writes of this size let ext4 and XFS cache, and map, the file as huge pages. */
-  private static final int WRITE_SIZE = 2 << 20;
+  static final int PAGE_BYTES = 4096;
+
+  /**
+   * Linux caches a file in units as large as the writes that made it, and writes a unit back whole
+   * if one bit of it changes. Larger units would multiply the write-back of a quiet sketch.
+   */
+  private static final int WRITE_SIZE = 64 << 10;
 
   private static final ByteBuffer ZEROS = ByteBuffer.allocateDirect(WRITE_SIZE).asReadOnlyBuffer();
-
-  /** Work on a mapping that ends with it. */
-  public interface WordsAction {
-    void accept(Words words) throws IOException;
-  }
 
   private interface Operation<T> {
     T on(FileChannel channel) throws IOException;
@@ -34,14 +35,14 @@ public final class WordFile implements AutoCloseable {
   private final Path path;
   private final boolean writable;
   private final Mapping mapping;
-  private final long identity;
+  private final long inode;
   private FileChannel channel;
 
   WordFile(Path path, boolean writable, Mapping mapping) throws IOException {
     this.path = path;
     this.writable = writable;
     this.mapping = mapping;
-    identity = identityOf(path);
+    inode = inodeOf(path);
     channel = openChannel();
   }
 
@@ -60,7 +61,7 @@ public final class WordFile implements AutoCloseable {
   }
 
   /** Returns the inode number, which no other file can take while this one is open or mapped. */
-  public static long identityOf(Path path) throws IOException {
+  public static long inodeOf(Path path) throws IOException {
     return (Long) Files.getAttribute(path, "unix:ino");
   }
 
@@ -71,7 +72,7 @@ public final class WordFile implements AutoCloseable {
     }
   }
 
-  /** Returns once all that any process wrote to the file, through a mapping too, is on the disk. */
+  /** Returns once all that any process wrote to the file is on the disk. */
   public void sync() throws IOException {
     run(
         channel -> {
@@ -84,8 +85,9 @@ public final class WordFile implements AutoCloseable {
     return path;
   }
 
-  public long identity() {
-    return identity;
+  /** Returns the inode number that the path had just before and after the file was opened. */
+  public long inode() {
+    return inode;
   }
 
   public long length() throws IOException {
@@ -104,7 +106,10 @@ public final class WordFile implements AutoCloseable {
   public void write(long offset, ByteBuffer source) throws IOException {
     long origin = offset - source.position();
     while (source.hasRemaining()) {
-      run(channel -> channel.write(source, origin + source.position()));
+      long position = origin + source.position();
+      int size = (int) Math.min(WRITE_SIZE - position % WRITE_SIZE, source.remaining());
+      int written = run(channel -> channel.write(source.slice(source.position(), size), position));
+      source.position(source.position() + written);
     }
   }
 
@@ -117,11 +122,9 @@ public final class WordFile implements AutoCloseable {
     run(channel -> channel.truncate(kept));
     requireSpace(length - kept);
     try {
-      for (long offset = kept; offset < length; ) {
-        int size = (int) Math.min(WRITE_SIZE - offset % WRITE_SIZE, length - offset);
-        write(offset, ZEROS.slice(0, size));
-        offset += size;
-      }
+      // The length comes first, since a tmpfs gives huge pages only within it.
+      writeZeros(Math.max(kept, length - 1), length);
+      writeZeros(kept, length);
     } catch (IOException e) {
       run(channel -> channel.truncate(kept));
       throw e;
@@ -130,29 +133,45 @@ public final class WordFile implements AutoCloseable {
 
   /** Fails at once, rather than after filling the disk, if this many more bytes cannot fit. */
   public void requireSpace(long bytes) throws IOException {
-    long usable = path.toFile().getUsableSpace();
+    long usable = usableSpace();
     if (bytes > usable) {
       throw FileErrors.noSpace(bytes, usable);
     }
   }
 
-  /** Maps a range that lies inside the file. Both numbers are multiples of 8. */
+  /** Returns the free bytes of the file system. */
+  public long usableSpace() {
+    return LocalFileSystems.hasSizeLimit(path) ? path.toFile().getUsableSpace() : Long.MAX_VALUE;
+  }
+
+  /**
+   * Writes every page that holds only zeros, and so may be a hole. A full disk thus fails here, and
+   * not in a store instruction. Nobody else may be writing to the file.
+   */
+  public void fillHoles() throws IOException {
+    ByteBuffer chunk = ByteBuffer.allocate(WRITE_SIZE);
+    for (long offset = 0, length = length(); offset < length; offset += WRITE_SIZE) {
+      read(offset, chunk.clear());
+      for (int page = 0; page < chunk.position(); page += PAGE_BYTES) {
+        int size = Math.min(PAGE_BYTES, chunk.position() - page);
+        if (chunk.slice(page, size).equals(ZEROS.slice(0, size))) {
+          writeZeros(offset + page, offset + page + size);
+        }
+      }
+    }
+  }
+
+  /** Maps a range that lies inside the file, for this thread. Both numbers are multiples of 8. */
   public Words map(long offset, long length) throws IOException {
+    return map(offset, length, false);
+  }
+
+  Words map(long offset, long length, boolean shared) throws IOException {
     if (offset < 0 || length <= 0 || (offset | length) % 8 != 0 || length > length() - offset) {
       throw new IOException("cannot map " + length + " bytes at " + offset + " of " + length());
     }
     MapMode mode = writable ? MapMode.READ_WRITE : MapMode.READ_ONLY;
-    return run(channel -> mapping.map(path, channel, mode, offset, length));
-  }
-
-  /** Maps a range for one action on this thread, and unmaps it straight after. */
-  public void mapBriefly(long offset, long length, WordsAction action) throws IOException {
-    Words words = map(offset, length);
-    try {
-      action.accept(words);
-    } finally {
-      words.unmap();
-    }
+    return run(channel -> mapping.map(path, channel, mode, offset, length, shared));
   }
 
   @Override
@@ -160,10 +179,18 @@ public final class WordFile implements AutoCloseable {
     channel.close();
   }
 
+  private void writeZeros(long from, long to) throws IOException {
+    for (long offset = from; offset < to; ) {
+      int size = (int) Math.min(WRITE_SIZE - offset % WRITE_SIZE, to - offset);
+      write(offset, ZEROS.slice(0, size));
+      offset += size;
+    }
+  }
+
   private FileChannel openChannel() throws IOException {
     FileChannel opened = writable ? FileChannel.open(path, READ, WRITE) : FileChannel.open(path);
     try {
-      if (identityOf(path) != identity) {
+      if (inodeOf(path) != inode) {
         throw new NoSuchFileException(path.toString());
       }
       return opened;

@@ -1,14 +1,15 @@
 package io.sketchbook.offheap;
 
+import java.io.IOException;
 import java.nio.file.Path;
 
 /**
  * A mapped range of a file, as little-endian 64-bit words that every process sees.
  *
- * <p>Offsets count bytes from the start of the range and are multiples of 8. No call can crash the
- * JVM: one outside the range throws {@link IndexOutOfBoundsException}, a write to a read-only range
- * throws {@link UnsupportedOperationException}, and one after or during {@link #close} throws
- * {@link IllegalStateException}.
+ * <p>Offsets count bytes from the start of the range and are multiples of 8. A call outside the
+ * range throws {@link IndexOutOfBoundsException}, a write to a read-only range throws {@link
+ * UnsupportedOperationException}, and a call after {@link #close} throws {@link UnmappedException}.
+ * Threads share words through a {@link MappedFile}, which knows when it is safe to close them.
  *
  * <p>This is a class so that the JIT, which sees one subclass loaded, inlines without a type check.
  */
@@ -37,18 +38,19 @@ public abstract class Words implements AutoCloseable {
 
   public abstract long getAndAdd(long offset, long delta);
 
-  /** Fails further calls, and unmaps as soon as that is safe. */
+  /** Unmaps at once. No other thread may be in a call. */
   @Override
   public abstract void close();
 
-  /** Lets calls go on, and unmaps once nothing refers to these words. */
-  public abstract void abandon();
+  /**
+   * Returns once the range is on the disk. Linux reports each failed write-back since the file was
+   * mapped, once for each time that it was opened, whoever else has been told of it.
+   */
+  abstract void force() throws IOException;
 
-  /** Unmaps at once. Only for words that no other thread has seen. */
-  abstract void unmap();
-
-  final IllegalStateException closed() {
-    return new IllegalStateException(path + " was closed; open it again to use it");
+  /** Returns how many of the process's limited mappings these words take. */
+  int mappingCount() {
+    return 1;
   }
 
   final UnsupportedOperationException readOnly() {

@@ -1,8 +1,7 @@
 package io.sketchbook.offheap;
 
-import static java.lang.ref.Reference.reachabilityFence;
-
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -12,8 +11,8 @@ import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Path;
 
 /**
- * Words mapped by {@code java.lang.foreign}, for Java 22 and later. The JDK makes closing safe; the
- * fences keep abandoned words from being closed under their last call.
+ * Words mapped by {@code java.lang.foreign}, for Java 22 and later. The JDK makes it safe to close
+ * them under a running call, which then throws {@link UnmappedException}.
  */
 final class ForeignWords extends Words {
   private static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
@@ -21,16 +20,21 @@ final class ForeignWords extends Words {
   /** Spares reads the check of alignment, and one of the 15 levels that the JIT will inline. */
   private static final VarHandle UNCHECKED_WORD = ValueLayout.JAVA_LONG_UNALIGNED.varHandle();
 
+  private final Arena arena;
   private final MemorySegment segment;
-  private final Unmapper unmapper;
 
-  ForeignWords(Path path, FileChannel channel, MapMode mode, long offset, long length)
+  ForeignWords(
+      Path path, FileChannel channel, MapMode mode, long offset, long length, boolean shared)
       throws IOException {
     super(path, length);
-    Arena arena = Arena.ofShared();
-    // Registered first, so that a mapping which an interrupt cuts short is released too.
-    unmapper = new Unmapper(this, length, arena::close);
-    segment = channel.map(mode, offset, length, arena);
+    // Closing a shared arena briefly stops every thread of the JVM.
+    arena = shared ? Arena.ofShared() : Arena.ofConfined();
+    try {
+      segment = channel.map(mode, offset, length, arena);
+    } catch (IOException e) {
+      arena.close();
+      throw e;
+    }
   }
 
   @Override
@@ -39,8 +43,6 @@ final class ForeignWords extends Words {
       return (long) UNCHECKED_WORD.get(segment, offset);
     } catch (RuntimeException e) {
       throw refusal(e, false);
-    } finally {
-      reachabilityFence(this);
     }
   }
 
@@ -50,8 +52,6 @@ final class ForeignWords extends Words {
       return (long) WORD.getVolatile(segment, offset);
     } catch (RuntimeException e) {
       throw refusal(e, false);
-    } finally {
-      reachabilityFence(this);
     }
   }
 
@@ -61,8 +61,6 @@ final class ForeignWords extends Words {
       WORD.set(segment, offset, value);
     } catch (RuntimeException e) {
       throw refusal(e, true);
-    } finally {
-      reachabilityFence(this);
     }
   }
 
@@ -72,8 +70,6 @@ final class ForeignWords extends Words {
       return WORD.compareAndSet(segment, offset, expected, value);
     } catch (RuntimeException e) {
       throw refusal(e, true);
-    } finally {
-      reachabilityFence(this);
     }
   }
 
@@ -83,29 +79,28 @@ final class ForeignWords extends Words {
       return (long) WORD.getAndAdd(segment, offset, delta);
     } catch (RuntimeException e) {
       throw refusal(e, true);
-    } finally {
-      reachabilityFence(this);
     }
   }
 
   @Override
   public void close() {
-    unmap();
+    if (arena.scope().isAlive()) {
+      arena.close();
+    }
   }
 
   @Override
-  public void abandon() {
-    unmapper.whenUnreachable();
-  }
-
-  @Override
-  void unmap() {
-    unmapper.now();
+  void force() throws IOException {
+    try {
+      segment.force();
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
   }
 
   private RuntimeException refusal(RuntimeException cause, boolean writing) {
     if (cause instanceof IllegalStateException) {
-      return closed();
+      return new UnmappedException();
     }
     return writing && segment.isReadOnly()
         ? readOnly()

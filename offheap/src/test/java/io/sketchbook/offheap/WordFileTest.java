@@ -52,14 +52,11 @@ class WordFileTest {
         WordFile file = create(disk.root())) {
       file.grow(8, length);
       assertThat(Files.size(disk.fill())).isLessThanOrEqualTo(5 << 20);
-      file.mapBriefly(
-          0,
-          length,
-          words -> {
-            for (long offset = 8; offset < length; offset += 4096) {
-              assertThat(words.compareAndSet(offset, 0, 1)).isTrue();
-            }
-          });
+      try (Words words = file.map(0, length)) {
+        for (long offset = 8; offset < length; offset += 4096) {
+          assertThat(words.compareAndSet(offset, 0, 1)).isTrue();
+        }
+      }
     }
   }
 
@@ -78,13 +75,11 @@ class WordFileTest {
   }
 
   @Test
-  void identityFollowsTheFileAndNotItsName() throws IOException {
+  void theInodeFollowsTheFileAndNotItsName() throws IOException {
     try (WordFile first = create(directory)) {
       Path moved = Files.move(first.path(), directory.resolve("moved"));
       try (WordFile second = create(directory)) {
-        assertThat(WordFile.identityOf(moved))
-            .isEqualTo(first.identity())
-            .isNotEqualTo(second.identity());
+        assertThat(WordFile.inodeOf(moved)).isEqualTo(first.inode()).isNotEqualTo(second.inode());
       }
     }
   }

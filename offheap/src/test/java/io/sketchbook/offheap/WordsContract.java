@@ -4,7 +4,6 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.sketchbook.testkit.ThisProcess;
 import io.sketchbook.testkit.Threads;
@@ -66,7 +65,7 @@ abstract class WordsContract {
   @Test
   void noUpdateIsLostBetweenThisMappingAndTheDefaultOne() throws Exception {
     try (WordFile file = WordFile.open(path, true);
-        Words theirs = file.map(0, SIZE);
+        Words theirs = file.map(0, SIZE, true);
         Words ours = map(true, 0, SIZE)) {
       Threads.run(
           4,
@@ -155,37 +154,8 @@ abstract class WordsContract {
     Words words = map(true, 0, SIZE);
     words.close();
     words.close();
-    assertThat(calls(words, 0)).allSatisfy(call -> assertClosed(catchThrowable(call)));
-  }
-
-  @Test
-  void closingDuringCallsOnlyFailsThem() throws Exception {
-    for (int round = 0; round < 10; round++) {
-      Words words = map(true, 0, SIZE);
-      List<RuntimeException> failures =
-          Threads.failuresOf(
-              thread -> words.compareAndSet(0, words.getPlain(0), words.getAndAdd(8, 1)),
-              () -> {
-                words.close();
-                System.gc();
-              });
-      assertThat(failures).hasSize(4).allSatisfy(this::assertClosed);
-    }
-  }
-
-  @Test
-  void abandonedWordsWorkUntilNothingRefersToThem() throws Exception {
-    useAfterAbandoning();
-    ThisProcess.awaitMappingsIn(path, 0);
-  }
-
-  @Test
-  void aBriefMappingIsGoneStraightAfter() throws IOException {
-    try (WordFile file = new WordFile(path, true, mapping)) {
-      file.mapBriefly(0, 8, words -> words.setPlain(0, 7));
-    }
-    assertThat(ThisProcess.mappingsIn(path)).isZero();
-    assertThat(Files.readAllBytes(path)).startsWith(7);
+    assertThat(calls(words, 0))
+        .allSatisfy(call -> assertThatThrownBy(call).isInstanceOf(UnmappedException.class));
   }
 
   @Test
@@ -227,23 +197,15 @@ abstract class WordsContract {
   }
 
   @Test
-  void aHundredThousandOpensAndClosesLeakNothing() throws Exception {
-    for (int i = 0; i < 100_000; i++) {
+  void closingUnmapsWithoutACollection() throws IOException {
+    for (int i = 0; i < 1000; i++) {
       try (Words words = map(true, 0, SIZE)) {
         assertThat(words.getAndAdd(0, 1)).isEqualTo(i);
       }
     }
-    assertThat(ThisProcess.descriptorsIn(path)).isZero();
-    assertThat(ThisProcess.mappingsIn(path)).as("well below Linux's 65,530").isLessThan(32_768);
-    ThisProcess.awaitMappingsIn(path, 0);
-  }
 
-  private void useAfterAbandoning() throws IOException {
-    Words words = map(true, 0, SIZE);
-    words.abandon();
-    System.gc();
-    assertThat(ThisProcess.mappingsIn(path)).isOne();
-    assertThat(words.compareAndSet(0, 0, 1)).isTrue();
+    assertThat(ThisProcess.descriptorsIn(path)).isZero();
+    assertThat(ThisProcess.mappingsIn(path)).isZero();
   }
 
   private void growWriteAndMap(long value) throws IOException {
@@ -258,15 +220,9 @@ abstract class WordsContract {
     }
   }
 
-  private void assertClosed(Throwable failure) {
-    assertThat(failure)
-        .isInstanceOf(IllegalStateException.class)
-        .hasMessageContaining(path + " was closed");
-  }
-
   private Words map(boolean writable, long offset, long length) throws IOException {
     try (WordFile file = new WordFile(path, writable, mapping)) {
-      return file.map(offset, length);
+      return file.map(offset, length, true);
     }
   }
 

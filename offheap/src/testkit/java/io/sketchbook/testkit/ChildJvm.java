@@ -15,11 +15,7 @@ import java.util.concurrent.TimeUnit;
 
 /** A real JVM that runs a main class from the test class path. Closing it kills it. */
 public final class ChildJvm implements AutoCloseable {
-  public static final List<String> CHRONICLE =
-      List.of(
-          "-Dsketchbook.mapping=chronicle",
-          "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
-          "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED");
+  public static final List<String> BUFFERS = List.of("-Dsketchbook.mapping=buffer");
   public static final List<String> FOREIGN = List.of();
 
   private static final BufferedReader PARENT =
@@ -37,7 +33,7 @@ public final class ChildJvm implements AutoCloseable {
 
   /** Returns the JVM flags of each mapping that this JDK has, its default first. */
   public static List<List<String>> mappings() {
-    return Runtime.version().feature() >= 22 ? List.of(FOREIGN, CHRONICLE) : List.of(CHRONICLE);
+    return Runtime.version().feature() >= 22 ? List.of(FOREIGN, BUFFERS) : List.of(BUFFERS);
   }
 
   /** Returns the flags for one of several children, so that together they use every mapping. */

@@ -25,7 +25,7 @@ public record Mount(Path root) implements AutoCloseable {
     return at(root, "bindfs", "-o", "subtype=" + subtype, source.toString());
   }
 
-  /** Unmounts lazily, because a closed mapping may still wait for the collector. */
+  /** Unmounts lazily, because a mapping may be waiting for its last call to end. */
   @Override
   public void close() throws IOException {
     Commands.run(List.of("umount", "-l", root.toString()));

@@ -32,14 +32,9 @@ public final class ThisProcess {
     }
   }
 
-  /** Collects garbage until no more than this many such mappings are left. */
+  /** Waits, without a collection, until no more than this many such mappings are left. */
   public static void awaitMappingsIn(Path path, long count) throws Exception {
-    Threads.await(
-        "at most " + count + " mappings are left",
-        () -> {
-          System.gc();
-          return mappingsIn(path) <= count;
-        });
+    Threads.await("at most " + count + " mappings are left", () -> mappingsIn(path) <= count);
   }
 
   /**

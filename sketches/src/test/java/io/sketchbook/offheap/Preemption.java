@@ -92,10 +92,7 @@ public final class Preemption extends Words {
   public void close() {}
 
   @Override
-  public void abandon() {}
-
-  @Override
-  void unmap() {}
+  void force() {}
 
   private long update(long offset, LongUnaryOperator function) {
     long before = getPlain(offset);

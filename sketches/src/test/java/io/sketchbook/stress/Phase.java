@@ -22,7 +22,9 @@ enum Phase {
     NAMES,
     DRAFT,
     WRITERS,
-    UPKEEP;
+    UPKEEP,
+    BOOT,
+    WRITERS_WITHOUT_LOCKS;
 
     static Lock of(long number) {
       return List.of(values()).get((int) (number >>> 56));

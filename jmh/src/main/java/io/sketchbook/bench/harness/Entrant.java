@@ -16,7 +16,7 @@ public record Entrant(
 
   /** The mappings that this JVM has, its default first. */
   static final List<String> MAPPINGS =
-      Runtime.version().feature() >= 22 ? List.of("foreign", "chronicle") : List.of("chronicle");
+      Runtime.version().feature() >= 22 ? List.of("foreign", "buffer") : List.of("buffer");
 
   public static Entrant of(String name, Class<?> benchmark) {
     return new Entrant(name, benchmark, Map.of(), MAPPINGS.subList(0, 1), false, null);

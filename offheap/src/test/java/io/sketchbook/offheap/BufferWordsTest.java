@@ -1,0 +1,7 @@
+package io.sketchbook.offheap;
+
+class BufferWordsTest extends WordsContract {
+  BufferWordsTest() {
+    super(Mapping.BUFFER);
+  }
+}

@@ -1,7 +1,0 @@
-package io.sketchbook.offheap;
-
-class ChronicleWordsTest extends WordsContract {
-  ChronicleWordsTest() {
-    super(Mapping.CHRONICLE);
-  }
-}

@@ -1,0 +1,50 @@
+package io.sketchbook;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What went wrong in a round of work on many files, in which one failure does not stop the rest.
+ */
+final class Failures {
+  private final Map<Object, RuntimeException> bySubject = new LinkedHashMap<>();
+
+  void collect(Object subject, Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException e) {
+      bySubject.putIfAbsent(subject, e);
+    }
+  }
+
+  Set<Object> subjects() {
+    return bySubject.keySet();
+  }
+
+  /** Throws the first failure, if there is one, with the others suppressed. */
+  void throwFirst() {
+    RuntimeException first = null;
+    for (RuntimeException failure : bySubject.values()) {
+      if (first == null) {
+        first = failure;
+      } else {
+        first.addSuppressed(failure);
+      }
+    }
+    if (first != null) {
+      throw first;
+    }
+  }
+
+  /** Logs the failures of work that no caller waits for, but for those already reported. */
+  void log(String message, Set<Object> reported) {
+    bySubject.forEach(
+        (subject, failure) -> {
+          if (!reported.contains(subject)) {
+            System.getLogger(SketchStore.class.getName())
+                .log(System.Logger.Level.ERROR, message, failure);
+          }
+        });
+  }
+}

@@ -1,0 +1,202 @@
+package io.sketchbook;
+
+import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.MappedFile;
+import io.sketchbook.offheap.Pin;
+import io.sketchbook.offheap.UnmappedException;
+import io.sketchbook.offheap.WordFile;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The files that a store has written to and has yet to close, whether or not they are mapped. */
+final class WriterLeases {
+  /** After this long without a mapping, a file is closed, so that leases do not pile up. */
+  private static final long MAX_IDLE_NANOS = TimeUnit.MINUTES.toNanos(10);
+
+  private static final long MAX_TIDYING_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  /** The kernel and the JDK each walk through all the locks of a file to take one more. */
+  private static final int MAX_KEPT_LOCKS = 1 << 14;
+
+  private interface Work {
+    void on(WriterLease lease, SketchFile file) throws IOException;
+  }
+
+  private final StoreDirectory directory;
+  private final Map<FileIdentity, WriterLease> leases = new ConcurrentHashMap<>();
+
+  /** Held for a round over the leases, so that none ends before the syncs that another began. */
+  private final ReentrantLock round = new ReentrantLock();
+
+  WriterLeases(StoreDirectory directory) {
+    this.directory = directory;
+  }
+
+  boolean isEmpty() {
+    return leases.isEmpty();
+  }
+
+  void hold(SketchFile file, boolean mayHaveUpdated) throws IOException {
+    while (true) {
+      WriterLease lease = leases.get(file.identity);
+      if (lease == null) {
+        leases.putIfAbsent(file.identity, new WriterLease(file, leases.size() < MAX_KEPT_LOCKS));
+      } else if (lease.hold(file, mayHaveUpdated)) {
+        return;
+      } else {
+        leases.remove(file.identity, lease);
+      }
+    }
+  }
+
+  /** Keeps the lease of a retired mapping. */
+  void park(SketchFile file) {
+    WriterLease lease = leases.get(file.identity);
+    if (lease != null) {
+      lease.forget(file);
+    }
+  }
+
+  /** Drops the lease of a file that has left the store, or could not be opened. */
+  void drop(FileIdentity identity) {
+    WriterLease lease = leases.get(identity);
+    if (lease != null) {
+      try {
+        lease.abandon();
+      } catch (IOException e) {
+        throw FileErrors.cannot("unlock", directory.pathOf(lease.name()), e);
+      } finally {
+        leases.remove(identity, lease);
+      }
+    }
+  }
+
+  /**
+   * Closes a file for a handle, unless another mapping is in use: then it only syncs.
+   *
+   * @param file a retired mapping
+   * @param isPinned whether the caller has kept it mapped
+   */
+  void close(SketchFile file, boolean isPinned) {
+    WriterLease lease = leases.get(file.identity);
+    if (lease != null) {
+      Work work = lease.forget(file) ? this::end : (same, mapped) -> mapped.writeBack.sync();
+      run(work, lease, isPinned ? file : null, new NameIndex(directory));
+    }
+  }
+
+  void syncAll(Failures failures) {
+    forEach(
+        WriterLease::beginSync,
+        (lease, file) -> {
+          try {
+            file.writeBack.sync();
+          } catch (IOException | RuntimeException e) {
+            lease.syncFailed();
+            throw e;
+          }
+        },
+        failures);
+  }
+
+  void endAll(Failures failures) {
+    forEach(lease -> true, this::end, failures);
+  }
+
+  /** Ends some of the leases that have been idle for long, unless the store is busy syncing. */
+  void endIdle(Failures failures) {
+    long start = System.nanoTime();
+    if (round.tryLock()) {
+      try {
+        forEach(
+            lease ->
+                lease.idleNanos() > MAX_IDLE_NANOS && System.nanoTime() - start < MAX_TIDYING_NANOS,
+            this::end,
+            failures);
+      } finally {
+        round.unlock();
+      }
+    }
+  }
+
+  private void end(WriterLease lease, SketchFile file) throws IOException {
+    try {
+      lease.end(file);
+    } finally {
+      leases.remove(lease.identity, lease);
+    }
+  }
+
+  private void forEach(Predicate<WriterLease> chosen, Work work, Failures failures) {
+    NameIndex names = new NameIndex(directory);
+    round.lock();
+    try {
+      for (WriterLease lease : leases.values()) {
+        if (chosen.test(lease)) {
+          failures.collect(lease.identity, () -> run(work, lease, null, names));
+        }
+      }
+    } finally {
+      round.unlock();
+    }
+  }
+
+  /** Works on a lease's file through a mapping that is at hand, or else through a brief one. */
+  private void run(Work work, WriterLease lease, @Nullable SketchFile pinned, NameIndex names) {
+    try {
+      if (pinned != null) {
+        work.on(lease, pinned);
+      } else if (!runMapped(work, lease)) {
+        while (!runUnmapped(work, lease, names)) {
+          names.forget();
+        }
+      }
+    } catch (IOException e) {
+      throw FileErrors.cannot("sync", directory.pathOf(lease.name()), e);
+    }
+  }
+
+  @SuppressWarnings("try")
+  private static boolean runMapped(Work work, WriterLease lease) throws IOException {
+    SketchFile file = lease.mappedFile();
+    if (file == null) {
+      return false;
+    }
+    try (Pin pin = file.mapping.pin()) {
+      work.on(lease, file);
+      return true;
+    } catch (UnmappedException evicted) {
+      lease.forget(file);
+      return false;
+    }
+  }
+
+  /** Says false if the file moved while it was being opened. */
+  private boolean runUnmapped(Work work, WriterLease lease, NameIndex names) throws IOException {
+    String name = names.find(lease.name(), lease.identity);
+    if (name == null) {
+      drop(lease.identity);
+      return true;
+    }
+    MappedFile mapping = new MappedFile(MappedFile.Use.CONFINED);
+    try (WordFile opened = WordFile.open(directory.pathOf(name), true)) {
+      if (!FileIdentity.of(opened).equals(lease.identity)) {
+        return false;
+      }
+      SketchFile file = new SketchFile(directory, name, opened, true, mapping);
+      lease.brief(file);
+      work.on(lease, file);
+      return true;
+    } catch (NoSuchFileException e) {
+      return false;
+    } finally {
+      mapping.unmap();
+    }
+  }
+}

@@ -41,11 +41,6 @@
       <artifactId>commons-csv</artifactId>
       <version>1.14.1</version>
     </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <scope>runtime</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -87,7 +82,6 @@
                   <mainClass>io.sketchbook.cli.Main</mainClass>
                   <manifestEntries>
                     <Multi-Release>true</Multi-Release>
-                    <Add-Opens>java.base/java.lang.reflect java.base/sun.nio.ch java.base/jdk.internal.ref</Add-Opens>
                   </manifestEntries>
                 </transformer>
               </transformers>

@@ -4,6 +4,8 @@ import io.sketchbook.MembershipFilter;
 import io.sketchbook.SketchStore;
 import io.sketchbook.cli.input.InputFiles;
 import io.sketchbook.cli.input.Kept;
+import io.sketchbook.cli.output.RecordSink;
+import io.sketchbook.cli.output.Records;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,13 +30,16 @@ final class CheckCommand extends KeyCommand {
   int run(InputFiles input) throws IOException {
     try (SketchStore store = openStoreReadOnly()) {
       MembershipFilter filter = open(store, name, MembershipFilter.class, "check needs a filter");
+      RecordSink sink = console().newSink();
       read(
           input,
           filter,
           Kept.RECORDS,
           chunk -> {
             filter.mightContainAll(chunk.keys(), chunk.verdicts());
-            printed += chunk.print(!absent, console().out());
+            Records records = chunk.select(!absent);
+            printed += records.count() - (chunk.hasHeader() ? 1 : 0);
+            sink.write(records);
           });
     }
     return printed > 0 ? Main.SUCCESS : Main.NOTHING_FOUND;

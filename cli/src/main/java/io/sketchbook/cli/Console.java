@@ -2,8 +2,9 @@ package io.sketchbook.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sketchbook.cli.output.RecordSink;
+import io.sketchbook.cli.output.StandardOutput;
 import java.io.FileDescriptor;
-import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,22 +12,34 @@ import java.io.OutputStream;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** What a command sees of its process. The streams have no buffers: what is written is out. */
 record Console(
     InputStream in,
     OutputStream out,
+    Supplier<RecordSink> sinks,
     OutputStream err,
     Map<String, String> environment,
     Function<Terminal.Stream, Optional<Terminal>> terminals) {
 
   static Console system() {
+    boolean closed = StandardStreams.isOutputClosed();
+    StandardOutput out =
+        new StandardOutput(
+            closed ? StandardStreams.closedOutput() : new FileOutputStream(FileDescriptor.out));
     return new Console(
-        new FileInputStream(FileDescriptor.in),
-        new StandardOutput(new FileOutputStream(FileDescriptor.out)),
-        new FileOutputStream(FileDescriptor.err),
+        StandardStreams.in(),
+        out,
+        () -> closed ? new RecordSink(out) : RecordSink.of(out),
+        StandardStreams.err(),
         System.getenv(),
         Terminal::behind);
+  }
+
+  /** Returns standard output as a place for records. A command needs only one. */
+  RecordSink newSink() {
+    return sinks.get();
   }
 
   /** Takes some milliseconds, so ask only when the answer matters. */

@@ -44,6 +44,7 @@ final class CountCommand extends Subcommand {
 
   private String count(SketchStore store, List<String> chosen) {
     Sketch first = store.open(chosen.get(0), Sketch.class);
+    lostAdds().check(store, chosen);
     if (first instanceof MembershipFilter filter && chosen.size() == 1 && !withBounds) {
       return Long.toString(filter.approximateCount());
     }

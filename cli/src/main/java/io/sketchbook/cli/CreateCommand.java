@@ -46,12 +46,9 @@ final class CreateCommand extends Subcommand {
     return Main.SUCCESS;
   }
 
-  private static void create(SketchStore store, String name, SketchSpec<?> spec)
-      throws IOException {
-    if (store.find(name, Sketch.class).isEmpty()) {
-      new JournalDirectory(store, name).forgetDebts();
-    }
+  private void create(SketchStore store, String name, SketchSpec<?> spec) {
     try (Sketch sketch = store.openOrCreate(name, spec)) {
+      lostAdds().check(sketch);
       // The library ignores the nodes of a ring that exists, but whoever typed them expects them.
       if (sketch instanceof HashRing ring
           && spec instanceof HashRingSpec asked

@@ -27,9 +27,7 @@ final class DeleteCommand extends Subcommand {
           "deleting",
           selection.of(store, names),
           name -> {
-            if (store.delete(name)) {
-              new JournalDirectory(store, name).forgetDebts();
-            } else if (names.contains(name)) {
+            if (!store.delete(name) && names.contains(name)) {
               missing.add(name);
             }
           });

@@ -24,14 +24,14 @@ final class FreqCommand extends KeyCommand {
     try (SketchStore store = openStoreReadOnly()) {
       FrequencySketch sketch =
           open(store, name, FrequencySketch.class, "freq needs a count-min or a top-k");
-      LabelledKeys lines = new LabelledKeys();
+      LabelledKeys lines = new LabelledKeys(console().newSink());
       read(
           input,
           sketch,
           Kept.KEYS,
           chunk -> {
             sketch.estimateAll(chunk.keys(), chunk.counts());
-            lines.print(chunk, i -> Long.toString(chunk.counts()[i]), console().out());
+            lines.print(chunk, i -> Long.toString(chunk.counts()[i]));
           });
     }
     return Main.SUCCESS;

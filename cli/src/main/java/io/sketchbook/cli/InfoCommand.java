@@ -20,7 +20,9 @@ final class InfoCommand extends Subcommand {
   @Override
   public Integer call() throws IOException {
     try (SketchStore store = openStoreReadOnly()) {
-      console().print(format.render(Facts.of(store.open(name, Sketch.class))));
+      Sketch sketch = store.open(name, Sketch.class);
+      lostAdds().check(sketch);
+      console().print(format.render(Facts.of(sketch)));
     }
     return Main.SUCCESS;
   }

@@ -5,125 +5,107 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.sketchbook.KeyBatch;
-import io.sketchbook.MembershipFilter;
-import io.sketchbook.SketchStore;
 import io.sketchbook.cli.input.Chunk;
+import io.sketchbook.cli.output.Records;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import org.agrona.collections.LongHashSet;
+import java.util.Arrays;
 
 /**
- * The hashes of the lines that this run of {@code dedupe} has claimed, or is about to, and has not
- * printed yet. If the run dies, they become a debt, which the next run to meet those lines pays.
+ * The hashes of the lines that this run of {@code dedupe} answers for: first those that it has
+ * printed and that are not yet delivered, then those of the chunk in hand. If the run dies, they
+ * become debts, which the next run to meet those lines pays.
  *
- * <p>The file is locked while the run lives. A POSIX lock ends when its process closes any
- * descriptor of the file, so a run looks at the other journals before it makes its own, and never
- * opens that again. Nothing is synced: the page cache outlives a process.
+ * <p>A hash only ever moves towards the start of the file, so a write that a kill cuts short loses
+ * none. The file is locked while the run lives. Nothing is synced: the page cache outlives a
+ * process.
  */
 final class Journal implements Closeable {
-  private final JournalDirectory directory;
   private final Path path;
   private final FileChannel file;
-  private final LongHashSet owed;
-  private final ByteBuffer hashes =
-      ByteBuffer.allocateDirect(Chunk.CAPACITY * Long.BYTES).order(LITTLE_ENDIAN);
-  private int length;
+  private ByteBuffer hashes = allocate(2 * Chunk.CAPACITY);
+  // For each printed line, the bytes of output up to its end.
+  private long[] ends = new long[2 * Chunk.CAPACITY];
+  private int printed;
+  private int size;
 
-  private Journal(JournalDirectory directory, LongHashSet owed) throws IOException {
-    this.directory = directory;
-    this.owed = owed;
-    path = directory.newJournalPath();
+  Journal(Path path) throws IOException {
+    this.path = path;
     file = FileChannel.open(path, CREATE_NEW, WRITE);
     file.lock();
   }
 
-  static Journal open(SketchStore store, MembershipFilter filter) throws IOException {
-    JournalDirectory directory = new JournalDirectory(store, filter.name());
-    // A hash that the filter lacks was never claimed, or was claimed in a sketch that is gone.
-    return directory.locked(
-        () -> new Journal(directory, directory.collectDebts(filter::mightContainHash)));
-  }
-
-  /**
-   * Makes the journal hold the keys whose verdict is true. Where those are some of what it holds, a
-   * write that is cut short loses none of them, since each only moves towards the start.
-   */
-  void record(KeyBatch keys, boolean[] verdicts) throws IOException {
-    hashes.clear();
-    int end = 0;
+  /** Takes in hand the keys whose verdict is true. Later calls for a chunk can only drop keys. */
+  void hold(KeyBatch keys, boolean[] verdicts) throws IOException {
+    makeRoom(printed + keys.size());
+    int end = printed;
     for (int i = 0; i < keys.size(); i++) {
       // Written on trial, since a branch on the verdict would often be mispredicted.
       hashes.putLong(end * Long.BYTES, keys.hash(i));
       end += verdicts[i] ? 1 : 0;
     }
-    hashes.position(end * Long.BYTES);
-    writeAt(0);
-  }
-
-  /** Takes over the keys that dead runs left unprinted, and sets their verdicts. */
-  void takeOwed(KeyBatch keys, boolean[] verdicts) throws IOException {
-    if (owesAnyOf(keys)) {
-      directory.locked(() -> moveDebts(keys, verdicts));
+    if (end != size) {
+      save(printed, end);
     }
   }
 
-  void clear() throws IOException {
-    hashes.clear();
-    writeAt(0);
+  /** Notes that the keys in hand are the last of these records, which follow that many bytes. */
+  void notePrinting(Records records, long written) {
+    for (int i = printed; i < size; i++) {
+      ends[i] = written + records.ends()[records.count() - size + i];
+    }
+    printed = size;
   }
 
-  /** Leaves the file behind if lines are unprinted. */
+  /** Forgets the lines that lie wholly within the delivered bytes. */
+  void release(long delivered) throws IOException {
+    int found = Arrays.binarySearch(ends, 0, printed, delivered);
+    int released = found >= 0 ? found + 1 : -found - 1;
+    if (released > 0) {
+      printed -= released;
+      System.arraycopy(ends, released, ends, 0, printed);
+      hashes.put(0, hashes, released * Long.BYTES, (size - released) * Long.BYTES);
+      save(0, size - released);
+    }
+  }
+
+  boolean isEmpty() {
+    return size == 0;
+  }
+
   @Override
   public void close() throws IOException {
-    try (file) {
-      if (file.size() == 0) {
-        directory.locked(() -> Files.deleteIfExists(path));
-      }
+    file.close();
+  }
+
+  private void makeRoom(int count) {
+    if (count > ends.length) {
+      ends = Arrays.copyOf(ends, 2 * count);
+      hashes = allocate(2 * count).put(0, hashes, 0, size * Long.BYTES);
     }
   }
 
-  private boolean owesAnyOf(KeyBatch keys) {
-    for (int i = 0; i < keys.size() && !owed.isEmpty(); i++) {
-      if (owed.contains(keys.hash(i))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Reads the debts anew, since a run beside this one may have taken some. */
-  private int moveDebts(KeyBatch keys, boolean[] verdicts) throws IOException {
-    LongHashSet debts = directory.readDebts();
-    hashes.clear();
-    for (int i = 0; i < keys.size(); i++) {
-      long hash = keys.hash(i);
-      if (owed.remove(hash) && debts.remove(hash)) {
-        verdicts[i] = true;
-        hashes.putLong(hash);
-      }
-    }
-    writeAt(length);
-    directory.writeDebts(debts);
-    return debts.size();
-  }
-
-  /** Writes the buffer there, and ends the file after it. */
-  private void writeAt(int offset) throws IOException {
-    int end = offset + hashes.flip().limit();
+  /** Writes the hashes in a range, and ends the file after them. */
+  private void save(int from, int to) throws IOException {
+    int former = size;
+    size = to;
+    ByteBuffer bytes = hashes.slice(0, to * Long.BYTES).position(from * Long.BYTES);
     try {
-      while (hashes.hasRemaining()) {
-        file.write(hashes, (long) offset + hashes.position());
+      while (bytes.hasRemaining()) {
+        file.write(bytes, bytes.position());
       }
-      if (end < length) {
-        file.truncate(end);
+      if (to < former) {
+        file.truncate((long) to * Long.BYTES);
       }
     } catch (IOException e) {
       throw new IOException("cannot write " + path + ": " + e.getMessage(), e);
     }
-    length = end;
+  }
+
+  private static ByteBuffer allocate(int count) {
+    return ByteBuffer.allocateDirect(count * Long.BYTES).order(LITTLE_ENDIAN);
   }
 }

@@ -1,135 +1,193 @@
 package io.sketchbook.cli;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.stream.Collectors.groupingBy;
 
+import io.sketchbook.NoSuchSketchException;
+import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
 import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.SketchFormatException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.LongPredicate;
-import org.agrona.collections.LongHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
- * The journal files of one sketch, which are arrays of little-endian hashes.
+ * What {@code dedupe} has yet to print, with one {@link Account} for each sketch.
  *
  * <pre>
- * .journals/lock            held to create, delete or read any of the others
- * .journals/ID.RANDOM.run   a {@link Journal}; ID is the hash of the sketch's name
- * .journals/ID.owed         the debts: what dead runs claimed, and nobody has printed since
+ * .journals/lock            held to create, change or delete any of the others, but a live journal
+ * .journals/ID.RANDOM.run   a {@link Journal}
+ * .journals/ID.owed         the debts: what dead runs journalled, and nobody has printed since
+ * .journals/ID.name         the name that the sketch last had, to find it by
  * </pre>
+ *
+ * ID is the sketch's identity, or the hash of its name if it has none. Journals and debts are
+ * arrays of little-endian hashes.
  */
 final class JournalDirectory {
-  interface Action<T> {
-    T run() throws IOException;
+  interface Action {
+    void run() throws IOException;
   }
 
+  private final SketchStore store;
   private final Path root;
-  private final String id;
-  private final Path debtsFile;
 
-  JournalDirectory(SketchStore store, String name) {
+  JournalDirectory(SketchStore store) {
+    this.store = store;
     root = store.directory().resolve(".journals");
-    id = HexFormat.of().toHexDigits(KeyHash.of(name));
-    debtsFile = root.resolve(id + ".owed");
   }
 
-  /** Drops the debts of a sketch that is gone, so that a new one of its name inherits none. */
-  void forgetDebts() throws IOException {
-    if (Files.isDirectory(root)) {
-      locked(() -> collectDebts(hash -> false));
-    }
+  Account accountOf(Sketch sketch) {
+    // Asking for the identity first brings the handle up to date with a new name.
+    long id = sketch.id();
+    return accountOf(id, sketch.name());
   }
 
-  /** Moves the debts of a sketch to the name that it has been given. */
-  void passDebtsTo(JournalDirectory heir) throws IOException {
-    if (Files.isDirectory(root)) {
-      locked(
-          () -> {
-            LongHashSet debts = heir.readDebts();
-            debts.addAll(collectDebts(hash -> true));
-            heir.writeDebts(debts);
-            return Files.deleteIfExists(debtsFile);
-          });
-    }
-  }
-
-  /** Runs an action under the lock, which the methods below need. */
-  <T> T locked(Action<T> action) throws IOException {
-    Files.createDirectories(root);
-    try (FileChannel lock = FileChannel.open(root.resolve("lock"), CREATE, WRITE)) {
+  /** Runs an action under the lock. */
+  void locked(Action action) throws IOException {
+    try (FileChannel lock = openLock()) {
       lock.lock();
-      return action.run();
+      action.run();
     }
   }
 
-  Path newJournalPath() {
-    String unique = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
-    return root.resolve(id + "." + unique + ".run");
+  /** Starts this process's journal, and first settles the accounts of sketches that are gone. */
+  Journal openJournal(Account account, String sketchName) throws IOException {
+    try (FileChannel lock = openLock()) {
+      lock.lock();
+      sweepAllBut(account);
+      account.noteSketchName(sketchName);
+      return new Journal(account.ownJournal());
+    }
   }
 
-  /** Turns the journals of dead runs into debts, and returns all debts that still stand. */
-  LongHashSet collectDebts(LongPredicate stands) throws IOException {
-    List<Path> abandoned = abandonedJournals();
-    LongHashSet debts = readDebts();
-    for (Path journal : abandoned) {
-      readInto(debts, journal);
+  /** Replaces a sketch, and has the debts follow even in format 1, which has no identity. */
+  void replace(String name, String stagedName) throws IOException {
+    Optional<Sketch> staged = Files.isDirectory(root) ? readable(stagedName) : Optional.empty();
+    if (staged.isPresent() && staged.get().id() == 0) {
+      Account former = accountOf(0, stagedName);
+      locked(() -> former.passTo(accountOf(0, name), () -> store.replace(name, stagedName)));
+    } else {
+      store.replace(name, stagedName);
     }
-    if (debts.removeIfLong(stands.negate()) || !abandoned.isEmpty()) {
-      writeDebts(debts);
-    }
-    for (Path journal : abandoned) {
-      Files.delete(journal);
-    }
-    return debts;
   }
 
-  LongHashSet readDebts() throws IOException {
-    LongHashSet debts = new LongHashSet();
-    if (Files.exists(debtsFile)) {
-      readInto(debts, debtsFile);
-    }
-    return debts;
-  }
-
-  void writeDebts(LongHashSet debts) throws IOException {
-    if (debts.isEmpty()) {
-      Files.deleteIfExists(debtsFile);
-      return;
-    }
-    ByteBuffer bytes = ByteBuffer.allocate(debts.size() * Long.BYTES).order(LITTLE_ENDIAN);
-    debts.forEachLong(bytes::putLong);
-    Files.move(Files.write(root.resolve("draft"), bytes.array()), debtsFile, ATOMIC_MOVE);
-  }
-
-  private List<Path> abandonedJournals() throws IOException {
-    List<Path> abandoned = new ArrayList<>();
-    try (DirectoryStream<Path> journals = Files.newDirectoryStream(root, id + ".*.run")) {
-      for (Path journal : journals) {
-        try (FileChannel file = FileChannel.open(journal)) {
-          if (file.tryLock(0, Long.MAX_VALUE, /* shared= */ true) != null) {
-            abandoned.add(journal);
+  /** Returns the files whose names have a prefix, and one of some suffixes. */
+  static List<Path> list(Path directory, String prefix, String... suffixes) throws IOException {
+    List<Path> files = new ArrayList<>();
+    if (Files.isDirectory(directory)) {
+      try (DirectoryStream<Path> all = Files.newDirectoryStream(directory)) {
+        for (Path file : all) {
+          String name = file.getFileName().toString();
+          if (name.startsWith(prefix) && Arrays.stream(suffixes).anyMatch(name::endsWith)) {
+            files.add(file);
           }
         }
       }
     }
-    return abandoned;
+    return files;
   }
 
-  private static void readInto(LongHashSet hashes, Path file) throws IOException {
-    ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file)).order(LITTLE_ENDIAN);
-    while (bytes.remaining() >= Long.BYTES) {
-      hashes.add(bytes.getLong());
+  private Account accountOf(long id, String name) {
+    return new Account(root, HexFormat.of().toHexDigits(id != 0 ? id : KeyHash.of(name)));
+  }
+
+  private FileChannel openLock() throws IOException {
+    return FileChannel.open(Files.createDirectories(root).resolve("lock"), CREATE, WRITE);
+  }
+
+  private void sweepAllBut(Account own) throws IOException {
+    Map<String, List<Path>> filesById =
+        list(root, "", ".run", ".owed", ".name").stream()
+            .collect(groupingBy(file -> file.getFileName().toString().split("\\.", 2)[0]));
+    List<Account> strays = new ArrayList<>();
+    for (Map.Entry<String, List<Path>> files : filesById.entrySet()) {
+      Account account = new Account(root, files.getKey());
+      if (files.getValue().equals(List.of(account.nameFile()))) {
+        account.delete();
+      } else if (!account.equals(own)) {
+        strays.add(account);
+      }
+    }
+    if (!strays.isEmpty()) {
+      try (SketchStore sketches = SketchStore.openReadOnly(store.directory())) {
+        strays.removeIf(account -> isUnderItsLastName(account, sketches));
+      }
+    }
+    if (!strays.isEmpty()) {
+      settle(strays);
+    }
+  }
+
+  /** Spares most accounts a search of the whole store. */
+  private boolean isUnderItsLastName(Account account, SketchStore sketches) {
+    try {
+      Optional<String> name = account.sketchName();
+      return name.isPresent() && accountOf(sketches.open(name.get(), Sketch.class)).equals(account);
+    } catch (NoSuchSketchException gone) {
+      return false;
+    } catch (SketchFormatException | IOException | UncheckedIOException cannotTell) {
+      return true;
+    }
+  }
+
+  /** Gives each account to the sketch that has taken its sketch's place, or else deletes it. */
+  private void settle(List<Account> strays) throws IOException {
+    Set<SketchIdentity> sketches;
+    try {
+      sketches = SketchIdentity.allIn(store.directory());
+      // A sketch that is renamed during a search may escape it.
+      if (!sketches.equals(SketchIdentity.allIn(store.directory()))) {
+        return;
+      }
+    } catch (FileSystemException leftToALaterRun) {
+      return;
+    }
+    for (Account stray : strays) {
+      Optional<SketchIdentity> heir = heirOf(stray, sketches);
+      if (heir.isPresent()) {
+        Account account = accountOf(heir.get().id(), heir.get().name());
+        account.noteSketchName(heir.get().name());
+        stray.passTo(account, () -> {});
+      } else if (!stray.hasLiveJournals()) {
+        stray.delete();
+      }
+    }
+  }
+
+  /** A sketch of format 1 is never new, so one that has taken the name has replaced the owner. */
+  private Optional<SketchIdentity> heirOf(Account stray, Set<SketchIdentity> sketches)
+      throws IOException {
+    String lastName = stray.sketchName().orElse("");
+    return Stream.<Predicate<SketchIdentity>>of(
+            sketch -> stray.equals(accountOf(sketch.id(), sketch.name())),
+            sketch -> stray.equals(accountOf(sketch.firstId(), sketch.name())),
+            sketch -> sketch.id() == 0 && sketch.name().equals(lastName))
+        .flatMap(claim -> sketches.stream().filter(claim))
+        .findFirst();
+  }
+
+  /** A damaged sketch is left for the library to judge. */
+  private Optional<Sketch> readable(String name) {
+    try {
+      return store.find(name, Sketch.class);
+    } catch (SketchFormatException damaged) {
+      return Optional.empty();
     }
   }
 }

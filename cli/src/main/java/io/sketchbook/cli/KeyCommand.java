@@ -1,6 +1,7 @@
 package io.sketchbook.cli;
 
 import io.sketchbook.KeyBatch;
+import io.sketchbook.KeyForm;
 import io.sketchbook.Sketch;
 import io.sketchbook.TopK;
 import io.sketchbook.cli.input.Chunk;
@@ -12,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -22,7 +22,15 @@ import picocli.CommandLine.Parameters;
 /** A command of the form {@code NAME [FILE...]}, which gives keys to one sketch. */
 abstract class KeyCommand extends Subcommand {
   interface Handler {
+    /** Works on each chunk first, on the reading thread. */
+    default void prepare(Chunk chunk) {}
+
     void handle(Chunk chunk) throws IOException;
+
+    /** Works while no input comes, and says whether to be called again if that goes on. */
+    default boolean whileIdle() throws IOException {
+      return false;
+    }
   }
 
   @Parameters(index = "0", paramLabel = "NAME", description = "The sketch.")
@@ -56,6 +64,7 @@ abstract class KeyCommand extends Subcommand {
 
   @Override
   public final Integer call() throws IOException {
+    files.forEach(StandardStreams::requireOpen);
     return run(new InputFiles(files, console().in(), format()));
   }
 
@@ -66,14 +75,13 @@ abstract class KeyCommand extends Subcommand {
     return true;
   }
 
-  final void read(InputFiles input, Sketch sketch, Kept kept, Handler handler) throws IOException {
-    read(input, sketch, kept, chunk -> {}, handler);
-  }
-
-  /** Gives each chunk to {@code prepare} on the reading thread, then to the handler on this one. */
-  final void read(
-      InputFiles input, Sketch sketch, Kept kept, Consumer<Chunk> prepare, Handler handler)
+  /** Gives the handler each chunk. A dry run may have no sketch. */
+  final void read(InputFiles input, @Nullable Sketch sketch, Kept kept, Handler handler)
       throws IOException {
+    KeyForm form = sketch == null ? keys.form() : keys.formFor(sketch);
+    if (sketch != null) {
+      lostAdds().check(sketch);
+    }
     IntFunction<KeyBatch> newBatch =
         sketch instanceof TopK top && !prints() ? top::newBatch : KeyBatch::new;
     long size = input.size();
@@ -87,8 +95,8 @@ abstract class KeyCommand extends Subcommand {
         .showDuring(
             () -> {
               try (KeyReader reader =
-                  new KeyReader(input, keys.formFor(sketch), kept, newBatch, prepare)) {
-                for (Chunk chunk = reader.next(); chunk != null; chunk = reader.next()) {
+                  new KeyReader(input, form, kept, newBatch, handler::prepare)) {
+                for (Chunk chunk; (chunk = reader.next(handler::whileIdle)) != null; ) {
                   handler.handle(chunk);
                 }
               }

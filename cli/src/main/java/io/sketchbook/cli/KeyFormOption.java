@@ -41,6 +41,10 @@ final class KeyFormOption {
     if (keys == Keys.LONG && held.equals(Set.of(KeyForm.BYTES))) {
       throw new IllegalArgumentException("'" + name + "' holds only text keys; drop --keys long");
     }
+    return form();
+  }
+
+  KeyForm form() {
     return keys == Keys.LONG ? KeyForm.LONG : KeyForm.BYTES;
   }
 }

@@ -30,7 +30,7 @@ final class ListCommand extends Subcommand {
       return Main.SUCCESS;
     }
     try (SketchStore store = openStoreReadOnly()) {
-      Survey survey = new Survey(store, names);
+      Survey survey = new Survey(store, names, lostAdds());
       Progress.forEach(console(), "reading", selection.orAll(store, names), survey::add);
       console().print(format.renderAll(survey.rows, Survey.COLUMNS));
       survey.problems.forEach(console()::tell);

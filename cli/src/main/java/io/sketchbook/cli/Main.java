@@ -2,6 +2,7 @@ package io.sketchbook.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sketchbook.cli.output.StandardOutput;
 import io.sketchbook.format.SketchFormatException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -63,9 +64,11 @@ public final class Main {
           VerifyCommand.class,
           ReplaceCommand.class,
           DeleteCommand.class,
+          DismissCommand.class,
           CompletionCommand.class);
 
   final Console console;
+  final LostAddsWarning lostAdds;
 
   @Option(
       names = "--store",
@@ -76,6 +79,7 @@ public final class Main {
 
   private Main(Console console) {
     this.console = console;
+    lostAdds = new LostAddsWarning(console);
   }
 
   public static void main(String[] arguments) {
@@ -118,6 +122,7 @@ public final class Main {
     commands.forEach(parser::addSubcommand);
     return parser
         .setExpandAtFiles(false)
+        .setAllowSubcommandsAsOptionParameters(true)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOut(new PrintWriter(console.out(), true, UTF_8))
         .setErr(new PrintWriter(console.err(), true, UTF_8))

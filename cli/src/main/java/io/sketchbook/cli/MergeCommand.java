@@ -1,5 +1,6 @@
 package io.sketchbook.cli;
 
+import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -35,6 +36,11 @@ final class MergeCommand extends Subcommand {
         sources.remove(target); // The prefix may match it too.
       }
       Progress.timed(console(), "merging", () -> store.merge(target, sources));
+      // A source's loss passes to the target, so only then is it worth finding the source.
+      if (store.open(target, Sketch.class).mayHaveLostAdds()) {
+        warnOfLostAdds(sources);
+        lostAdds().tell(target);
+      }
     }
     return Main.SUCCESS;
   }

@@ -2,6 +2,7 @@ package io.sketchbook.cli;
 
 import io.sketchbook.SketchStore;
 import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -26,9 +27,9 @@ final class ReplaceCommand extends Subcommand {
   @Override
   public Integer call() throws IOException {
     try (SketchStore store = openStore()) {
-      store.replace(name, staged);
-      new JournalDirectory(store, staged).passDebtsTo(new JournalDirectory(store, name));
+      new JournalDirectory(store).replace(name, staged);
     }
+    warnOfLostAdds(List.of(name));
     return Main.SUCCESS;
   }
 }

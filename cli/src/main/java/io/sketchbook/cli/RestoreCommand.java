@@ -4,6 +4,7 @@ import io.sketchbook.SketchStore;
 import io.sketchbook.cli.input.InputFiles;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -39,6 +40,7 @@ final class RestoreCommand extends Subcommand {
               ? () -> store.restore(name, console().in())
               : () -> store.restore(name, file));
     }
+    warnOfLostAdds(List.of(name));
     return Main.SUCCESS;
   }
 }

@@ -55,6 +55,7 @@ final class RingCommand extends Subcommand {
     boolean changes = !added.isEmpty() || !removed.isEmpty();
     try (SketchStore store = changes && !dryRun ? openStore() : openStoreReadOnly()) {
       HashRing ring = open(store, name, HashRing.class, "only a ring has nodes");
+      lostAdds().check(ring);
       if (!changes) {
         report.putTable("nodes", RingReport.nodes(ring.spec()));
       } else if (dryRun) {

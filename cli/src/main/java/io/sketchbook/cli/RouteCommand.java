@@ -38,12 +38,12 @@ final class RouteCommand extends KeyCommand {
             "--replicas is %d, but must be from 1 to the ring's %d nodes"
                 .formatted(replicas, nodes));
       }
-      LabelledKeys lines = new LabelledKeys();
+      LabelledKeys lines = new LabelledKeys(console().newSink());
       read(
           input,
           ring,
           Kept.KEYS,
-          chunk -> lines.print(chunk, i -> nodes(ring, chunk.keys().hash(i)), console().out()));
+          chunk -> lines.print(chunk, i -> nodes(ring, chunk.keys().hash(i))));
     }
     return Main.SUCCESS;
   }

@@ -4,8 +4,9 @@ import io.sketchbook.SketchStore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Closes the store when Ctrl-C or SIGTERM ends a command, as they end every {@code tail -f}. Left
- * marked as open for writing, its sketch would say after the next boot that it may have lost adds.
+ * Closes the store when Ctrl-C or SIGTERM ends a command. The library's own hook only syncs, so a
+ * busy command would add again after it, and its sketch would say after the next boot that it may
+ * have lost adds.
  */
 final class Shutdown {
   private static volatile @Nullable SketchStore store;

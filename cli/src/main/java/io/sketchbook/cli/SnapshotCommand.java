@@ -4,6 +4,7 @@ import io.sketchbook.SketchStore;
 import io.sketchbook.cli.input.InputFiles;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -36,6 +37,7 @@ final class SnapshotCommand extends Subcommand {
           "a snapshot is binary; name a file, or redirect the output");
     }
     try (SketchStore store = openStoreReadOnly()) {
+      lostAdds().check(store, List.of(name));
       Progress.timed(
           console(),
           "copying",

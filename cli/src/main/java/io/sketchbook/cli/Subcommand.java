@@ -6,6 +6,7 @@ import io.sketchbook.cli.input.InputFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.ParentCommand;
 
@@ -19,6 +20,17 @@ abstract class Subcommand implements Callable<Integer> {
 
   final Console console() {
     return main.console;
+  }
+
+  final LostAddsWarning lostAdds() {
+    return main.lostAdds;
+  }
+
+  /** Opens each sketch read-only, since closing one that is open for writing costs a sync. */
+  final void warnOfLostAdds(List<String> names) {
+    try (SketchStore store = openStoreReadOnly()) {
+      lostAdds().check(store, names);
+    }
   }
 
   final boolean storeExists() {
@@ -38,6 +50,7 @@ abstract class Subcommand implements Callable<Integer> {
   }
 
   final void requireSnapshot(Path file) {
+    StandardStreams.requireOpen(file);
     InputFiles.requireReadable(file);
     if (file.equals(InputFiles.STANDARD_STREAM) && console().isTerminal(Terminal.Stream.IN)) {
       throw new IllegalArgumentException(

@@ -31,15 +31,18 @@ final class Survey {
 
   private final SketchStore store;
   private final List<String> named;
+  private final LostAddsWarning lostAdds;
 
   /** It is a problem if a named sketch is missing. Any other has just been deleted. */
-  Survey(SketchStore store, List<String> named) {
+  Survey(SketchStore store, List<String> named, LostAddsWarning lostAdds) {
     this.store = store;
     this.named = named;
+    this.lostAdds = lostAdds;
   }
 
   void add(String name) {
     try (Sketch sketch = store.open(name, Sketch.class)) {
+      lostAdds.check(sketch);
       rows.add(Facts.of(sketch));
     } catch (NoSuchSketchException e) {
       if (named.contains(name)) {

@@ -56,12 +56,12 @@ final class TopCommand extends Subcommand {
     if (terminal.isPresent()) {
       console().print(chart(entries, Math.min(MAX_BAR_WIDTH, terminal.get().columns() / 4)));
     } else {
-      LabelledKeys lines = new LabelledKeys();
+      LabelledKeys lines = new LabelledKeys(console().newSink());
       for (TopK.Entry entry : entries) {
         byte[] key = spelling(entry);
         lines.add(Long.toString(entry.count()), key, 0, key.length);
       }
-      lines.drainTo(console().out());
+      lines.drain();
     }
     return Main.SUCCESS;
   }
@@ -72,6 +72,7 @@ final class TopCommand extends Subcommand {
       for (String name : selection.atLeastOne(store, names)) {
         TopK sketch = open(store, name, TopK.class, "top needs a top-k");
         longKeys |= keys.formFor(sketch) == KeyForm.LONG;
+        lostAdds().check(sketch);
         sketches.add(sketch);
       }
       return TopK.topOf(sketches).stream().limit(limit).toList();

@@ -85,6 +85,9 @@ final class VerifyCommand extends Subcommand {
     Facts row = new Facts().put("name", name);
     try {
       Verification found = check.get();
+      if (found.mayHaveLostAdds()) {
+        lostAdds().tell(name);
+      }
       rows.add(
           row.put("kind", found.kind())
               .put("size", found.sizeInBytes(), Display.bytes(found.sizeInBytes()))

@@ -68,7 +68,7 @@ final class WatchCommand extends Subcommand {
     try (SketchStore store = openStoreReadOnly()) {
       for (long shown = 0; shown < count; shown++) {
         Thread.sleep(shown == 0 ? 0 : interval.toMillis());
-        Survey survey = new Survey(store, names);
+        Survey survey = new Survey(store, names, lostAdds());
         selection.orAll(store, names).forEach(survey::add);
         addRates(survey.rows);
         show(survey);

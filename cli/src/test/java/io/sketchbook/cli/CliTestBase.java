@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sketchbook.cli.output.RecordSink;
+import io.sketchbook.cli.output.StandardOutput;
+import io.sketchbook.testkit.ChildJvm;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -11,6 +14,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -27,6 +31,12 @@ abstract class CliTestBase {
   record Result(int status, String out, String err) {
     String succeeds() {
       assertThat(err).isEmpty();
+      assertThat(status).isZero();
+      return out;
+    }
+
+    String warnsOfLostAdds() {
+      assertThat(err).hasLineCount(1).contains("may have lost adds");
       assertThat(status).isZero();
       return out;
     }
@@ -63,6 +73,7 @@ abstract class CliTestBase {
     return new Console(
         in,
         out,
+        () -> new RecordSink(out),
         err,
         Map.of("SKETCHBOOK_STORE", store().toString()),
         stream -> Optional.of(new Terminal(6, 40)).filter(any -> terminals.contains(stream)));
@@ -73,6 +84,59 @@ abstract class CliTestBase {
     int status = Main.run(console(in, out, err), arguments);
     String printed = out instanceof ByteArrayOutputStream bytes ? bytes.toString(UTF_8) : "";
     return new Result(status, printed, err.toString(UTF_8));
+  }
+
+  /**
+   * Starts a real run through bash.
+   *
+   * @param line a command line in which {@code "$@"} stands for the run
+   */
+  ChildJvm startIn(String line, List<String> flags, Object... arguments) throws IOException {
+    List<String> shell =
+        List.of(
+            "env",
+            "SKETCHBOOK_STORE=" + store(),
+            "FLAGS=" + String.join(" ", flags),
+            "bash",
+            "-c",
+            "cd \"$0\"; set -- \"$1\" -XX:TieredStopAtLevel=1 $FLAGS \"${@:2}\"; " + line,
+            directory.toString());
+    return ChildJvm.startUnder(shell, Main.class, arguments);
+  }
+
+  /** Runs a script in bash, where {@code sketchbook} starts a real run. */
+  Result shell(String script) throws IOException, InterruptedException {
+    String prelude = "jvm=(\"$@\"); sketchbook() { \"${jvm[@]}\" \"$@\"; }; set -o pipefail\n";
+    try (ChildJvm bash = startIn(prelude + script, List.of())) {
+      String out = new String(bash.process().getInputStream().readAllBytes(), UTF_8);
+      return new Result(bash.exitStatus(), out, bash.errors());
+    }
+  }
+
+  /** Runs dedupe into an output that fails, so that the new lines become debts. */
+  void failToPrint(String name, String input) {
+    OutputStream full =
+        new OutputStream() {
+          @Override
+          public void write(int b) throws IOException {
+            write(new byte[1]);
+          }
+
+          @Override
+          public void write(byte[] bytes, int offset, int length) throws IOException {
+            throw new IOException("No space left on device");
+          }
+        };
+    run("dedupe " + name, new ByteArrayInputStream(input.getBytes(UTF_8)), new StandardOutput(full))
+        .failsWith("cannot write to standard output: No space left");
+  }
+
+  String read(String name) throws IOException {
+    return Files.readString(directory.resolve(name));
+  }
+
+  String[] journalFiles() {
+    return store().resolve(".journals").toFile().list();
   }
 
   Path file(String name, String content) throws IOException {

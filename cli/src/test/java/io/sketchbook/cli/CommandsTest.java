@@ -14,6 +14,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CommandsTest extends CliTestBase {
   @Test
+  void anOptionsValueMayBeTheNameOfACommand() {
+    run("--store ring check seen").failsWith("there is no store at", "/ring;");
+    run("check seen --store ring").failsWith("there is no store at", "/ring;");
+    assertThat(run("dedupe list --csv-column count", "count\n1\n1\n").succeeds())
+        .isEqualTo("count\n1\n");
+  }
+
+  @Test
   void checkPrintsWhatWasAddedAndSaysWhenThatIsNothing() {
     run("create bloom users --capacity 1k --fpp 1e-6").succeeds();
     assertThat(run("add users", "ann\nbob\n").succeeds()).isEmpty();

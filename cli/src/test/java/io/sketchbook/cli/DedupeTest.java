@@ -1,14 +1,20 @@
 package io.sketchbook.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sketchbook.SketchStore;
 import io.sketchbook.cli.input.Chunk;
-import java.io.ByteArrayInputStream;
+import io.sketchbook.format.KeyHash;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DedupeTest extends CliTestBase {
   @Test
@@ -16,7 +22,7 @@ class DedupeTest extends CliTestBase {
     String input = urls(0, 10_000) + urls(5_000, 20_000) + urls(19_999, 20_000);
     assertThat(run("dedupe seen", input).succeeds()).isEqualTo(urls(0, 20_000));
     assertThat(run("dedupe seen", input).succeeds()).isEmpty();
-    assertThat(store().resolve(".journals").toFile().list()).containsExactly("lock");
+    assertThat(journalFiles()).containsExactly("lock");
   }
 
   @Test
@@ -28,7 +34,7 @@ class DedupeTest extends CliTestBase {
     failToPrint("b\nd\n");
     assertThat(run("dedupe seen", "c\nold\nc\n").succeeds()).isEqualTo("c\n");
     assertThat(run("dedupe seen", "a\nold\nb\na\nc\nd\n").succeeds()).isEqualTo("a\nb\nd\n");
-    assertThat(store().resolve(".journals").toFile().list()).containsExactly("lock");
+    assertThat(journalFiles()).containsExactly("lock");
   }
 
   @Test
@@ -89,20 +95,101 @@ class DedupeTest extends CliTestBase {
     assertThat(run("dedupe live", "a\n").succeeds()).isEqualTo("a\n");
   }
 
-  private void failToPrint(String input) {
-    OutputStream full =
-        new OutputStream() {
-          @Override
-          public void write(int b) throws IOException {
-            write(new byte[1]);
-          }
+  @Test
+  void aDryRunPrintsWhatARealOneWouldAndChangesNothing() {
+    assertThat(run("dedupe seen --dry-run", "a\nb\na\n").succeeds()).isEqualTo("a\nb\n");
+    run("dedupe seen --dry-run --fpp 2").failsWith("2");
+    assertThat(store()).doesNotExist();
 
-          @Override
-          public void write(byte[] bytes, int offset, int length) throws IOException {
-            throw new IOException("No space left on device");
-          }
-        };
-    run("dedupe seen", new ByteArrayInputStream(input.getBytes(UTF_8)), new StandardOutput(full))
-        .failsWith("cannot write to standard output: No space left");
+    run("dedupe seen", "old\n").succeeds();
+    failToPrint("owed\n");
+    String input = "old\nowed\n" + urls(0, 10_000) + "owed\n" + urls(0, 10_000);
+    for (String command :
+        List.of("dedupe seen --dry-run", "dedupe seen --dry-run", "dedupe seen")) {
+      assertThat(run(command, input).succeeds()).isEqualTo("owed\n" + urls(0, 10_000));
+    }
+    assertThat(run("dedupe seen --dry-run", input).succeeds()).isEmpty();
+  }
+
+  @ParameterizedTest(name = "live in format {0}, staged in format {1}, by {2}")
+  @CsvSource({"2, 2, command", "2, 2, Java", "1, 2, Java", "1, 1, command", "2, 1, command"})
+  void unprintedLinesFollowAStagedSketchAndStayWithALiveOne(int live, int staged, String by)
+      throws IOException {
+    String name = "방문자".repeat(30);
+    create(name, live);
+    create("staged", staged);
+    failToPrint(name + " --keys text", "a\n");
+    failToPrint("staged --keys text", "b\n");
+    run("create hll other").succeeds();
+    run("replace other staged").failsWith("other");
+    if (by.equals("Java")) {
+      try (SketchStore store = SketchStore.open(store())) {
+        store.replace(name, "staged");
+      }
+    } else {
+      run("replace " + name + " staged").succeeds();
+    }
+    run("dedupe unrelated").succeeds();
+    run("add --keys text " + name, "a\n").succeeds();
+    assertThat(run("dedupe --keys text " + name, "a\nb\n").succeeds()).isEqualTo("a\nb\n");
+    assertThat(journalFiles()).containsExactly("lock");
+  }
+
+  @Test
+  void unprintedLinesOutlastARestore() {
+    failToPrint("a\n");
+    run("snapshot seen " + directory.resolve("snap")).succeeds();
+    run("restore seen " + directory.resolve("snap")).succeeds();
+    assertThat(run("dedupe seen", "a\n").succeeds()).isEqualTo("a\n");
+  }
+
+  @Test
+  void whatTheFirstReleaseLeftUnprintedIsPrinted() throws IOException {
+    create("seen", 1);
+    run("add seen --keys text", "owed\njournalled\nprinted\n").succeeds();
+    Path journals = Files.createDirectory(store().resolve(".journals"));
+    String id = HexFormat.of().toHexDigits(KeyHash.of("seen"));
+    Files.write(journals.resolve(id + ".owed"), hashOf("owed"));
+    Files.write(journals.resolve(id + ".0123456789abcdef.run"), hashOf("journalled"));
+    Files.write(journals.resolve("00000000deadbeef.owed"), hashOf("printed"));
+    run("dedupe other").succeeds();
+    assertThat(run("dedupe seen --keys text", "owed\njournalled\nprinted\n").succeeds())
+        .isEqualTo("owed\njournalled\n");
+    assertThat(journalFiles()).containsExactly("lock");
+  }
+
+  @Test
+  void theJournalsOfDeletedSketchesGoAndThoseOfOthersStay() {
+    for (String name : List.of("kept", "gone", "gone-too")) {
+      failToPrint(name, "a\n");
+    }
+    try (SketchStore store = SketchStore.open(store())) {
+      store.deleteAll("gone");
+    }
+    run("dedupe other").succeeds();
+    assertThat(run("dedupe kept", "a\n").succeeds()).isEqualTo("a\n");
+    assertThat(journalFiles()).containsExactly("lock");
+  }
+
+  private void create(String name, int format) throws IOException {
+    if (format == 1) {
+      Files.copy(
+          Path.of("../sketches/src/test/resources/golden-v1/scalable-bloom.sketch"),
+          Files.createDirectories(store()).resolve("golden.sketch"));
+      run("replace " + name + " golden").succeeds();
+    } else {
+      run("create scalable-bloom " + name + " --capacity 1k").succeeds();
+    }
+  }
+
+  private static byte[] hashOf(String line) {
+    return ByteBuffer.allocate(Long.BYTES)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .putLong(KeyHash.of(line))
+        .array();
+  }
+
+  private void failToPrint(String input) {
+    failToPrint("seen", input);
   }
 }

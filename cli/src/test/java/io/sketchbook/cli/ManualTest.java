@@ -68,7 +68,8 @@ class ManualTest extends CliTestBase {
     String[] arguments =
         Files.readAllLines(call.resolve("arguments")).stream()
             .map(
-                word -> word.matches(".*\\.(csv|snap)") ? directory.resolve(word).toString() : word)
+                word ->
+                    word.matches(".*\\.(csv|snap|txt)") ? directory.resolve(word).toString() : word)
             .toArray(String[]::new);
     try (InputStream in = Files.newInputStream(call.resolve("in"));
         OutputStream out = Files.newOutputStream(call.resolve("out"))) {

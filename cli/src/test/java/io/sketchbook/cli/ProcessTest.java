@@ -82,13 +82,39 @@ class ProcessTest extends CliTestBase {
   }
 
   @Test
-  void aClosedPipeEndsItQuietlyThoughInputGoesOn() throws Exception {
-    ChildJvm child = start("dedupe", "seen");
+  void aRunPaysTheDebtsOfOneThatDiesBesideIt() throws Exception {
+    ChildJvm survivor = start("dedupe", "seen");
+    echo(survivor, "hello");
+    ChildJvm victim = start("dedupe", "seen", file("input", urls(0, Chunk.CAPACITY)));
+    victim.expect(urls(0, 1).strip());
+    victim.kill();
+    Thread.sleep(Debts.LOOK_INTERVAL.toMillis());
+    survivor.send(urls(4000, 4001) + "goodbye");
+    survivor.expect(urls(4000, 4001).strip());
+  }
+
+  @Test
+  void aRunWhoseStagedSketchGoesLiveLeavesItsDebtsThere() throws Exception {
+    run("dedupe live").succeeds();
+    ChildJvm child = start("dedupe", "staged");
+    echo(child, "a");
+    run("replace live staged").succeeds();
+    echo(child, "b");
+    child.process().getInputStream().close();
+    child.send("c");
+    assertThat(child.exitStatus()).isEqualTo(2);
+    assertThat(run("dedupe live", "a\nb\nc\n").succeeds()).isEqualTo("c\n");
+    assertThat(journalFiles()).containsExactly("lock");
+  }
+
+  @Test
+  void aClosedPipeEndsCheckQuietlyThoughInputGoesOn() throws Exception {
+    run("dedupe seen", "a\n").succeeds();
+    ChildJvm child = start("check", "seen");
     echo(child, "a");
     child.process().getInputStream().close();
-    child.send("b");
+    child.send("a");
     endsQuietly(child);
-    assertThat(run("dedupe seen", "b\n").succeeds()).isEqualTo("b\n");
   }
 
   @ParameterizedTest

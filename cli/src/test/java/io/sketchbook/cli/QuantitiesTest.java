@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,6 +29,22 @@ class QuantitiesTest {
     assertThat(new Quantities.Rate().convert("0.7%")).isEqualTo(0.007);
     assertThat(new Quantities.Time().convert("1.5h")).isEqualTo(Duration.ofMinutes(90));
     assertThatThrownBy(() -> new Quantities.Time().convert("24")).hasMessageContaining("24h");
+  }
+
+  @Test
+  void whatHasTwoReadingsIsRefused() {
+    assertThatThrownBy(() -> new Quantities.Time().convert("1M")).hasMessageContaining("ambiguous");
+    assertThatThrownBy(() -> new Quantities.Count().convert("100.000"))
+        .hasMessageContaining("ambiguous");
+    for (String size : List.of("500Mb", "2 Gib", "2B", "100.000")) {
+      assertThatThrownBy(() -> new Quantities.Bytes().convert(size))
+          .hasMessageContaining("ambiguous");
+    }
+    assertThat(new Quantities.Time().convert("1m")).isEqualTo(Duration.ofMinutes(1));
+    assertThat(new Quantities.Time().convert("24H")).isEqualTo(Duration.ofDays(1));
+    assertThat(new Quantities.Count().convert("1.500M")).isEqualTo(1_500_000);
+    assertThat(new Quantities.Bytes().convert("500mb")).isEqualTo(500_000_000);
+    assertThat(new Quantities.Bytes().convert("4096B")).isEqualTo(4096);
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.sketchbook.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sketchbook.cli.output.RecordSink;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -87,6 +88,7 @@ class TerminalTest extends CliTestBase {
         new Console(
             InputStream.nullInputStream(),
             OutputStream.nullOutputStream(),
+            () -> new RecordSink(OutputStream.nullOutputStream()),
             err,
             Map.of(),
             stream -> {

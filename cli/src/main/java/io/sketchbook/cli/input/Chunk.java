@@ -3,8 +3,7 @@ package io.sketchbook.cli.input;
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.KeyForm;
-import java.io.IOException;
-import java.io.OutputStream;
+import io.sketchbook.cli.output.Records;
 import java.util.Arrays;
 
 /** A batch of keys, with the text that a command has asked to be {@link Kept}. */
@@ -23,6 +22,7 @@ public final class Chunk {
   // The CSV header, if this is the first chunk, and then the records, each with a newline.
   private byte[] text = new byte[TEXT_BYTES];
   private final int[] starts = new int[CAPACITY + 1];
+  private final int[] ends = new int[CAPACITY + 1];
 
   Chunk(KeyBatch keys, KeyForm form) {
     this.keys = keys;
@@ -71,26 +71,24 @@ public final class Chunk {
     }
   }
 
-  /**
-   * Writes the records whose verdict is the wanted one, in one call. This uses the text up.
-   *
-   * @return how many they are
-   */
-  public int print(boolean wanted, OutputStream out) throws IOException {
+  /** Returns any header, and the records whose verdict is the wanted one. This uses the text up. */
+  public Records select(boolean wanted) {
     int end = starts[0];
-    int printed = 0;
+    ends[0] = end;
+    int count = hasHeader() ? 1 : 0;
     for (int i = 0; i < keys.size(); i++) {
       if (verdicts[i] == wanted) {
         int length = starts[i + 1] - starts[i];
         System.arraycopy(text, starts[i], text, end, length);
         end += length;
-        printed++;
+        ends[count++] = end;
       }
     }
-    if (end > 0) {
-      out.write(text, 0, end);
-    }
-    return printed;
+    return new Records(text, ends, count);
+  }
+
+  public boolean hasHeader() {
+    return starts[0] > 0;
   }
 
   void setHeader(byte[] header, int length) {

@@ -9,6 +9,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.agrona.LangUtil;
@@ -19,7 +20,14 @@ import org.jspecify.annotations.Nullable;
  * chunks go round between the two, so memory does not grow with the input.
  */
 public final class KeyReader implements AutoCloseable {
+  /** Work for the time in which no input comes. */
+  public interface IdleWork {
+    /** Says whether more is left. */
+    boolean run() throws IOException;
+  }
+
   private static final int CHUNKS = 4;
+  private static final int IDLE_MILLIS = 10;
 
   private final BlockingQueue<Chunk> spare = new LinkedBlockingQueue<>();
   // An empty element marks the end.
@@ -61,13 +69,13 @@ public final class KeyReader implements AutoCloseable {
    * Returns the next chunk, which is valid until the next call, or null at the end. Bad input is
    * thrown only after all the records before it.
    */
-  public @Nullable Chunk next() throws IOException {
+  public @Nullable Chunk next(IdleWork idle) throws IOException {
     if (lent != null) {
       lent.clear();
       spare.add(lent);
     }
     try {
-      lent = filled.take().orElse(null);
+      lent = take(idle).orElse(null);
       if (lent == null) {
         reading.get();
       }
@@ -82,6 +90,16 @@ public final class KeyReader implements AutoCloseable {
   @Override
   public void close() {
     reading.cancel(true);
+  }
+
+  private Optional<Chunk> take(IdleWork idle) throws IOException, InterruptedException {
+    do {
+      Optional<Chunk> next = filled.poll(IDLE_MILLIS, TimeUnit.MILLISECONDS);
+      if (next != null) {
+        return next;
+      }
+    } while (idle.run());
+    return filled.take();
   }
 
   private static boolean read(InputFiles input, ChunkWriter chunks) throws IOException {

@@ -1,4 +1,4 @@
-package io.sketchbook.cli;
+package io.sketchbook.cli.output;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -7,15 +7,15 @@ import java.nio.channels.Pipe;
 import java.util.Objects;
 
 /** Tells a reader that has had enough, such as {@code head}, from output that failed. */
-final class StandardOutput extends OutputStream {
+public final class StandardOutput extends OutputStream {
   /** Nobody reads the output any more. */
-  static final class ClosedException extends IOException {
+  public static final class ClosedException extends IOException {
     private static final long serialVersionUID = 1L;
   }
 
   private final OutputStream out;
 
-  StandardOutput(OutputStream out) {
+  public StandardOutput(OutputStream out) {
     this.out = out;
   }
 
@@ -29,10 +29,14 @@ final class StandardOutput extends OutputStream {
     try {
       out.write(bytes, offset, length);
     } catch (IOException e) {
-      throw isBrokenPipe(e)
-          ? new ClosedException()
-          : new IOException("cannot write to standard output: " + e.getMessage(), e);
+      throw failure(e);
     }
+  }
+
+  static IOException failure(IOException cause) throws IOException {
+    return isBrokenPipe(cause)
+        ? new ClosedException()
+        : new IOException("cannot write to standard output: " + cause.getMessage(), cause);
   }
 
   /** Java gives only a message, in the user's language. So break a pipe, and compare. */

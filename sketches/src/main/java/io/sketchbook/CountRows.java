@@ -8,7 +8,7 @@ import io.sketchbook.format.CountMinLayout;
 import io.sketchbook.format.Remix;
 import io.sketchbook.offheap.Words;
 import java.util.Arrays;
-import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * The counters of a Count-Min sketch (Cormode and Muthukrishnan, 2005): a key has one in each row,
@@ -61,24 +61,22 @@ final class CountRows {
    * Does the same with the estimates that tables of one layout would give if they were merged, or
    * with the sums of their own, which are no higher, where those are cheaper to get.
    */
-  static void addEstimatesOfSum(List<CountRows> alike, long[] hashes, long[] sums) {
-    CountRows shape = alike.get(0);
+  static void addEstimatesOfSum(
+      CountRows shape, Consumer<Consumer<CountRows>> forEachAlike, long[] hashes, long[] sums) {
     if (shape.width / COUNTERS_PER_PROBE > hashes.length) {
-      alike.forEach(table -> table.addEstimates(hashes, sums));
+      forEachAlike.accept(table -> table.addEstimates(hashes, sums));
       return;
     }
-    long[] least = new long[hashes.length];
-    Arrays.fill(least, Long.MAX_VALUE);
-    for (int row = 0; row < shape.depth; row++) {
-      long start = ROWS_OFFSET + row * shape.width * Long.BYTES;
-      long[] counters = new long[Math.toIntExact(shape.width)];
-      alike.forEach(table -> table.addCounters(start, counters));
-      for (int i = 0; i < hashes.length; i++) {
-        int column = (int) ((shape.counter(hashes[i], row) - start) / Long.BYTES);
-        least[i] = Math.min(least[i], counters[column]);
+    long[] counters = new long[Math.toIntExact(shape.width * shape.depth)];
+    forEachAlike.accept(table -> table.addCounters(ROWS_OFFSET, counters));
+    for (int i = 0; i < hashes.length; i++) {
+      long least = Long.MAX_VALUE;
+      for (int row = 0; row < shape.depth; row++) {
+        long offset = shape.counter(hashes[i], row) - ROWS_OFFSET;
+        least = Math.min(least, counters[(int) (offset / Long.BYTES)]);
       }
+      sums[i] = plus(sums[i], least);
     }
-    Arrays.setAll(sums, i -> plus(sums[i], least[i]));
   }
 
   /** Counts a key, and returns its estimate. */

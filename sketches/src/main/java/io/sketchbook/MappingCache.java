@@ -2,17 +2,19 @@ package io.sketchbook;
 
 import io.sketchbook.offheap.MappedFile;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The attachments of one store: by name, and in the order in which they are evicted once they take
- * too many mappings. That is by second chance, so a sketch that is in use stays, at a constant
- * cost.
+ * too many mappings. The older half are on probation, and one that is used there starts over. So a
+ * sketch in use stays, and a miss has a constant cost.
  *
  * <p>An update to an evictable file must pin it. Where that costs time, the first few files that a
  * store writes are <em>resident</em> instead: never evicted, and so in need of no pin. Most
@@ -39,7 +41,9 @@ final class MappingCache {
 
   private final int limit;
   private final Map<String, Attachment> byName = new ConcurrentHashMap<>();
-  private final Map<SketchFile, Entry> entries = new LinkedHashMap<>();
+  private final Map<SketchFile, Entry> entries = new HashMap<>();
+  private final Set<Attachment> recent = new LinkedHashSet<>();
+  private final Set<Attachment> onProbation = new LinkedHashSet<>();
   private volatile int mappings;
   private volatile int residents;
 
@@ -80,6 +84,12 @@ final class MappingCache {
     entries.put(attachment.file, new Entry(attachment, name));
     countResident(attachment, 1);
     recount(attachment.file);
+    if (!isResident(attachment)) {
+      recent.add(attachment);
+    }
+    if (mappings > limit / 2) {
+      fillProbation();
+    }
     return true;
   }
 
@@ -88,6 +98,8 @@ final class MappingCache {
     Entry entry = entries.remove(attachment.file);
     if (entry != null) {
       byName.remove(entry.name, attachment);
+      recent.remove(attachment);
+      onProbation.remove(attachment);
       countResident(attachment, -1);
       countMappings(-entry.mappings);
     }
@@ -123,22 +135,37 @@ final class MappingCache {
   synchronized List<Attachment> takeVictims(int count, SketchFile spared) {
     List<Attachment> victims = new ArrayList<>();
     int target = mappings - count;
-    // In the second pass, a file that is in constant use has had its chance.
-    for (int pass = entries.size(), turn = 0; mappings > target && turn < 2 * pass; turn++) {
-      if (entries.isEmpty()) {
-        break;
-      }
-      Entry oldest = entries.values().iterator().next();
-      SketchFile file = oldest.attachment.file;
-      if (file == spared || isResident(oldest.attachment) || (turn < pass && file.takeUse())) {
-        entries.remove(file);
-        entries.put(file, oldest);
+    int chances = entries.size(); // Or else files that are all in constant use would stay.
+    while (mappings > target && recent.size() + onProbation.size() > (isListed(spared) ? 1 : 0)) {
+      fillProbation();
+      Attachment oldest = takeOldest(onProbation);
+      if (oldest.file == spared || (oldest.file.wasUsed() && chances-- > 0)) {
+        recent.add(oldest);
       } else {
-        remove(oldest.attachment);
-        victims.add(oldest.attachment);
+        remove(oldest);
+        victims.add(oldest);
       }
     }
     return victims;
+  }
+
+  private boolean isListed(SketchFile file) {
+    Entry entry = entries.get(file);
+    return entry != null && !isResident(entry.attachment);
+  }
+
+  private void fillProbation() {
+    while (onProbation.size() < recent.size()) {
+      Attachment oldest = takeOldest(recent);
+      oldest.file.watchForUse();
+      onProbation.add(oldest);
+    }
+  }
+
+  private static Attachment takeOldest(Set<Attachment> queue) {
+    Attachment oldest = queue.iterator().next();
+    queue.remove(oldest);
+    return oldest;
   }
 
   private static boolean isResident(Attachment attachment) {

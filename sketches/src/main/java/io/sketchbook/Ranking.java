@@ -1,16 +1,14 @@
 package io.sketchbook;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
-
+import io.sketchbook.format.CountMinLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -38,6 +36,26 @@ final class Ranking {
   private static final Comparator<Contender> IN_BYTE_ORDER =
       Comparator.comparing(contender -> contender.key, Arrays::compareUnsigned);
 
+  /** One sketch, which is mapped only during a visit, since a JVM cannot map all at once. */
+  interface Source {
+    void visit(Consumer<Candidates> visitor);
+  }
+
+  /** The sketches whose counters have the layout of this one's. */
+  private record Shape(CountRows model, List<Source> sources) {
+    void forEach(Consumer<CountRows> action) {
+      for (Source source : sources) {
+        source.visit(
+            sketch -> {
+              // It may have been replaced since the last visit.
+              if (sketch.rows.layout.equals(model.layout)) {
+                action.accept(sketch.rows);
+              }
+            });
+      }
+    }
+  }
+
   private static final class Contender {
     final long hash;
     final byte[] key;
@@ -51,34 +69,55 @@ final class Ranking {
     }
   }
 
+  private final Map<Long, Contender> contenders = new HashMap<>();
+  private final Map<CountMinLayout, Shape> shapes = new LinkedHashMap<>();
+  private int leastK = Integer.MAX_VALUE;
+  private long slots;
+
   private Ranking() {}
 
   /** Returns the top keys, as far as the least k reaches. */
-  static List<TopK.Entry> top(List<Candidates> sketches) {
-    if (sketches.isEmpty()) {
+  static List<TopK.Entry> top(List<Source> sources) {
+    if (sources.isEmpty()) {
       return List.of();
     }
-    List<Contender> finalists = finalists(sketches);
+    Ranking ranking = new Ranking();
+    sources.forEach(source -> source.visit(sketch -> ranking.enter(source, sketch)));
+    List<Contender> finalists =
+        ranking.finalists(FINALISTS_PER_SLOT * ranking.slots / sources.size());
     long[] hashes = hashesOf(finalists);
     long[] counts = new long[hashes.length];
-    sketches.forEach(sketch -> sketch.rows.addEstimates(hashes, counts));
+    sources.forEach(source -> source.visit(sketch -> sketch.rows.addEstimates(hashes, counts)));
     for (int i = 0; i < counts.length; i++) {
       finalists.get(i).count = counts[i];
     }
-    int k = sketches.stream().mapToInt(sketch -> sketch.layout.k()).min().orElseThrow();
-    return best(finalists, k, finalist -> finalist.count)
+    return best(finalists, ranking.leastK, finalist -> finalist.count)
         .map(finalist -> new TopK.Entry(finalist.key, finalist.count))
         .toList();
   }
 
-  private static List<Contender> finalists(List<Candidates> sketches) {
-    List<Contender> all = contenders(sketches);
-    long slots = sketches.stream().mapToLong(sketch -> sketch.layout.slots()).sum();
-    long places = FINALISTS_PER_SLOT * slots / sketches.size();
+  private void enter(Source source, Candidates sketch) {
+    leastK = Math.min(leastK, sketch.layout.k());
+    slots += sketch.layout.slots();
+    shapes
+        .computeIfAbsent(sketch.rows.layout, layout -> new Shape(sketch.rows, new ArrayList<>()))
+        .sources()
+        .add(source);
+    for (Map.Entry<Long, byte[]> candidate : sketch.all().entrySet()) {
+      Contender contender =
+          contenders.computeIfAbsent(
+              candidate.getKey(), hash -> new Contender(hash, candidate.getValue()));
+      contender.whereCandidate =
+          CountRows.plus(contender.whereCandidate, sketch.rows.estimate(contender.hash));
+    }
+  }
+
+  private List<Contender> finalists(long places) {
+    List<Contender> all = new ArrayList<>(contenders.values());
     if (all.size() <= places) {
       return all;
     }
-    estimateInSummedCounters(all, sketches);
+    estimateInSummedCounters(all);
     return Stream.concat(
             best(all, places / 2, contender -> contender.whereCandidate),
             best(all, places / 2, contender -> contender.inSummedCounters))
@@ -86,37 +125,17 @@ final class Ranking {
         .toList();
   }
 
-  private static List<Contender> contenders(List<Candidates> sketches) {
-    Map<Long, Contender> byHash = new HashMap<>();
-    for (Candidates sketch : sketches) {
-      for (Map.Entry<Long, byte[]> candidate : sketch.all().entrySet()) {
-        Contender contender =
-            byHash.computeIfAbsent(
-                candidate.getKey(), hash -> new Contender(hash, candidate.getValue()));
-        contender.whereCandidate =
-            CountRows.plus(contender.whereCandidate, sketch.rows.estimate(contender.hash));
-      }
-    }
-    return new ArrayList<>(byHash.values());
-  }
-
-  private static void estimateInSummedCounters(List<Contender> all, List<Candidates> sketches) {
+  private void estimateInSummedCounters(List<Contender> all) {
     long[] hashes = hashesOf(all);
     long[] estimates = new long[hashes.length];
-    rowsByShape(sketches).stream()
-        .sorted(Comparator.comparingInt(alike -> -alike.size()))
+    shapes.values().stream()
+        .sorted(Comparator.comparingInt(shape -> -shape.sources().size()))
         .limit(MAX_SUMS)
-        .forEach(alike -> CountRows.addEstimatesOfSum(alike, hashes, estimates));
+        .forEach(
+            shape -> CountRows.addEstimatesOfSum(shape.model(), shape::forEach, hashes, estimates));
     for (int i = 0; i < estimates.length; i++) {
       all.get(i).inSummedCounters = estimates[i];
     }
-  }
-
-  private static Collection<List<CountRows>> rowsByShape(List<Candidates> sketches) {
-    return sketches.stream()
-        .map(sketch -> sketch.rows)
-        .collect(groupingBy(rows -> rows.layout, LinkedHashMap::new, toList()))
-        .values();
   }
 
   private static Stream<Contender> best(

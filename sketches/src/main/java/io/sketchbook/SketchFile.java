@@ -226,12 +226,14 @@ final class SketchFile {
     }
   }
 
-  /** Says whether the file was used since this was last asked. It costs the hot paths nothing. */
-  boolean takeUse() {
-    boolean wasUsed = used;
+  /** Has the next call note its use, which costs the hot paths nothing. */
+  void watchForUse() {
     used = false;
     demandCheck();
-    return wasUsed;
+  }
+
+  boolean wasUsed() {
+    return used;
   }
 
   /** Lets no further call begin. */

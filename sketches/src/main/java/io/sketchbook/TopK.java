@@ -2,10 +2,10 @@ package io.sketchbook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,13 +19,7 @@ public final class TopK extends FrequencySketch {
 
   /** Returns the top keys of several sketches together, changing none. The least k applies. */
   public static List<Entry> topOf(Collection<TopK> sketches) {
-    List<TopKCells> pinned = new ArrayList<>();
-    try {
-      sketches.forEach(sketch -> pinned.add(sketch.narrow(sketch.pinPresent())));
-      return TopKCells.top(pinned);
-    } finally {
-      pinned.forEach(cells -> cells.file.mapping.unpin());
-    }
+    return Ranking.top(sketches.stream().<Ranking.Source>map(sketch -> sketch::visit).toList());
   }
 
   @Override
@@ -35,7 +29,7 @@ public final class TopK extends FrequencySketch {
 
   /** Returns at most k keys, the largest count first, and among equal counts in byte order. */
   public List<Entry> top() {
-    return topOf(List.of(this));
+    return read(cells -> Ranking.top(List.of(visitor -> visitor.accept(narrow(cells).candidates))));
   }
 
   /**
@@ -50,6 +44,14 @@ public final class TopK extends FrequencySketch {
   @Override
   TopKCells narrow(Cells cells) {
     return (TopKCells) cells;
+  }
+
+  private void visit(Consumer<Candidates> visitor) {
+    read(
+        cells -> {
+          visitor.accept(narrow(cells).candidates);
+          return cells;
+        });
   }
 
   /** A frequent key and its count. */

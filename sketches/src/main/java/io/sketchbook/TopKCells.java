@@ -1,7 +1,6 @@
 package io.sketchbook;
 
 import io.sketchbook.format.TopKLayout;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,17 +9,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class TopKCells extends FrequencyCells {
   private final int maxKeyBytes;
-  private final Candidates candidates;
+  final Candidates candidates;
 
   TopKCells(SketchFile file, TopKLayout layout) {
     super(file, new TopKSpec(layout), layout.counts());
     maxKeyBytes = layout.maxKeyBytes();
     candidates = new Candidates(file.words, layout, rows);
-  }
-
-  /** Ranks the candidates of all by the sums of their estimates, as far as the least k reaches. */
-  static List<TopK.Entry> top(List<TopKCells> sketches) {
-    return Ranking.top(sketches.stream().map(sketch -> sketch.candidates).toList());
   }
 
   @Override

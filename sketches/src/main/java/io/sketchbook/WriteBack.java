@@ -40,22 +40,16 @@ final class WriteBack {
   }
 
   private synchronized boolean flush(WordFile descriptor) throws IOException {
-    IOException earlier = failure;
-    if (earlier != null && (isFlagged() || !file.writable)) {
-      throw new IOException(
-          "an earlier sync failed ("
-              + earlier.getMessage()
-              + "); mend the disk, and then restore the sketch or dismiss its lost adds",
-          earlier);
+    if (failure != null && file.writable && !isFlagged()) {
+      failure = null; // Someone has dismissed it.
     }
-    failure = null;
+    IOException earlier = failure;
     try {
       file.mapping.force();
       // A read-only mapping syncs nothing, and a file that grows may have stages beyond this one.
       if (!file.writable || file.layout.grows()) {
         descriptor.sync();
       }
-      return true;
     } catch (NoSuchFileException moved) {
       throw moved;
     } catch (IOException e) {
@@ -63,6 +57,14 @@ final class WriteBack {
       flag(e);
       throw e;
     }
+    if (earlier != null) {
+      throw new IOException(
+          "an earlier sync failed ("
+              + earlier.getMessage()
+              + "); mend the disk, and then restore the sketch or dismiss its lost adds",
+          earlier);
+    }
+    return true;
   }
 
   private void flag(IOException cause) {

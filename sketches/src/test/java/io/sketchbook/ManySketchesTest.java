@@ -9,8 +9,6 @@ import io.sketchbook.testkit.ThisProcess;
 import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** A store with a HyperLogLog for each page. */
 class ManySketchesTest extends StoreFixture {
@@ -35,17 +33,11 @@ class ManySketchesTest extends StoreFixture {
     assertThat(ThisProcess.mappingsIn(directory)).isEqualTo(mappings);
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void whatAnotherStoreDeletesIsUnmappedUnasked(boolean bySync) throws Exception {
+  @Test
+  void whatAnotherStoreDeletesIsUnmappedUnasked() throws Exception {
     store.hyperLogLog("yesterday").add(1);
     try (SketchStore other = SketchStore.open(directory)) {
       other.delete("yesterday");
-    }
-    if (bySync) {
-      store.sync();
-    } else {
-      store.hyperLogLog("today").close();
     }
     ThisProcess.awaitMappingsIn(directory, 0);
   }

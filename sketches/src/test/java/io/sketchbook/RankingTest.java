@@ -57,7 +57,7 @@ class RankingTest {
     for (int burst = 0; burst < 300; burst++) {
       add(sketches.get(random.nextInt(MANY)), "burst " + random.nextInt(50), random.nextInt(900));
     }
-    assertThat(Ranking.top(sketches))
+    assertThat(rank(sketches))
         .isEqualTo(askEverySketchAboutEveryKey(sketches))
         .allMatch(entry -> entry.count() >= truth.get(entry.text()));
   }
@@ -70,7 +70,7 @@ class RankingTest {
     sketches.forEach(sketch -> sketch.rows.add(KeyHash.of("steady"), 15));
     sketches.add(sketch(SPEC));
     add(sketches.get(MANY), "steady", 1);
-    assertThat(Ranking.top(sketches))
+    assertThat(rank(sketches))
         .isEqualTo(askEverySketchAboutEveryKey(sketches))
         .first()
         .matches(entry -> entry.text().equals("steady") && entry.count() > 15 * MANY);
@@ -80,7 +80,7 @@ class RankingTest {
   void sumsStopAtTheLargestCount() {
     List<Candidates> sketches = withOwnKeys(MANY, Mix.ALIKE);
     sketches.forEach(sketch -> add(sketch, "huge", Long.MAX_VALUE / 7));
-    assertThat(Ranking.top(sketches).get(0)).hasToString("huge=" + Long.MAX_VALUE);
+    assertThat(rank(sketches).get(0)).hasToString("huge=" + Long.MAX_VALUE);
   }
 
   private List<Candidates> withOwnKeys(int count, Mix mix) {
@@ -109,9 +109,14 @@ class RankingTest {
     truth.merge(key, count, CountRows::plus);
   }
 
+  private static List<TopK.Entry> rank(List<Candidates> sketches) {
+    return Ranking.top(
+        sketches.stream().<Ranking.Source>map(each -> visitor -> visitor.accept(each)).toList());
+  }
+
   private long readsToRank(List<Candidates> sketches) {
     long before = memories.stream().mapToLong(Preemption::allAccesses).sum();
-    assertThat(Ranking.top(sketches)).hasSize(K);
+    assertThat(rank(sketches)).hasSize(K);
     return memories.stream().mapToLong(Preemption::allAccesses).sum() - before;
   }
 

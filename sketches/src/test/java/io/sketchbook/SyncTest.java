@@ -11,6 +11,7 @@ import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 import io.sketchbook.testkit.Commands;
 import io.sketchbook.testkit.Mount;
 import io.sketchbook.testkit.SmallDisk;
+import io.sketchbook.testkit.ThisProcess;
 import io.sketchbook.testkit.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,6 +19,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.stream.LongStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -25,6 +30,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Asks the kernel which pages of a mapping have yet to reach the disk. */
 @EnabledOnOs(OS.LINUX)
@@ -40,6 +46,97 @@ class SyncTest extends SpecimenFixture {
       keys = addUntilDirty(sketch, keys);
       call.run();
       assertThat(isDirty()).isFalse();
+    }
+  }
+
+  @Test
+  void aReadOnlyHandleAndStoreSyncTheAddsOfOthers() throws IOException {
+    requireADisk();
+    Sketch writer = store.countMin(NAME, 0.01, 0.01);
+    try (SketchStore readOnly = SketchStore.openReadOnly(directory)) {
+      Sketch reader = readOnly.open(NAME, Sketch.class);
+      long keys = 0;
+      for (Runnable call : List.<Runnable>of(reader::sync, readOnly::sync)) {
+        keys = addUntilDirty(writer, keys);
+        call.run();
+        assertThat(isDirty()).isFalse();
+      }
+    }
+  }
+
+  @Test
+  void anEvictedSketchIsSyncedWithItsStoreAndByItsHandleWhereverItHasMoved() throws IOException {
+    requireADisk();
+    try (SketchStore small = openAnother(directory).maxMappedSketches(1).open()) {
+      CountMin evicted = small.countMin("staged", 0.01, 0.01);
+      small.hyperLogLog("other");
+      store.replace(NAME, "staged");
+      Sketch witness = store.open(NAME, Sketch.class);
+      long keys = 0;
+      for (Runnable call : List.<Runnable>of(small::sync, evicted::close)) {
+        keys = addUntilDirty(witness, keys);
+        call.run();
+        assertThat(isDirty()).isFalse();
+      }
+    }
+  }
+
+  /** A page that a sync has cleaned is counted again when the next add dirties it. */
+  @Test
+  void evictingASketchAndMappingItAgainWritesNothing() throws IOException {
+    requireADisk();
+    try (SketchStore small = openAnother(directory).maxMappedSketches(1).open()) {
+      List<CountMin> two = List.of(small.countMin("a", 0.1, 0.1), small.countMin("b", 0.1, 0.1));
+      long before = ThisProcess.bytesDirtied();
+
+      for (int miss = 0; miss < 1000; miss++) {
+        two.get(miss % 2).add("key");
+      }
+
+      assertThat(ThisProcess.bytesDirtied() - before).isLessThan(200 * 4096);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFewAddsToALargeFilterDirtyLittleOfIt(boolean restored) throws IOException {
+    requireADisk();
+    BloomFilter filter = store.openOrCreate(NAME, BloomSpec.ofSize(32 << 20, 25_000_000));
+    if (restored) {
+      store.copy(NAME, filter);
+    }
+    filter.add(-1);
+    filter.sync();
+    long before = ThisProcess.bytesDirtied();
+
+    LongStream.range(0, 10).forEach(filter::add);
+
+    assertThat(ThisProcess.bytesDirtied() - before).isBetween(4096L, 10L * (128 << 10));
+  }
+
+  @Test
+  void aLastingFailureOfTheBackgroundSyncIsLoggedOnceAndOtherSketchesAreStillSynced()
+      throws Exception {
+    requireADisk();
+    List<LogRecord> logged = new CopyOnWriteArrayList<>();
+    Logger logger = Logger.getLogger(SketchStore.class.getName());
+    logger.setFilter(record -> !logged.add(record));
+    SketchStore synced = openAnother(directory).syncEvery(Duration.ofMillis(5)).open();
+    try {
+      synced.hyperLogLog("removed");
+      Sketch healthy = synced.countMin(NAME, 0.01, 0.01);
+      Files.delete(fileOf("removed"));
+      Threads.await("the failure is logged", () -> !logged.isEmpty());
+      for (int round = 0; round < 5; round++) {
+        Specimen.add(healthy, 0, 100);
+        Threads.await("the pages are clean", () -> !isDirty());
+      }
+
+      assertThat(logged).hasSize(1);
+      assertThat(logged.get(0).getThrown()).hasMessageContaining("removed.sketch");
+    } finally {
+      assertThatThrownBy(synced::close).isInstanceOf(NoSuchSketchException.class);
+      logger.setFilter(null);
     }
   }
 

@@ -5,13 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sketchbook.format.CheckedWord;
 import io.sketchbook.format.Header;
 import io.sketchbook.testkit.ChildJvm;
+import io.sketchbook.testkit.Commands;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whether a sketch may have lost adds. A reboot is simulated by changing the boot in its mark. */
 class WriterLeaseTest extends StoreFixture {
   private static final String NAME = "filter";
+  private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
   private static final BloomSpec SPEC = BloomSpec.of(1000, 0.01);
 
   @Test
@@ -77,6 +84,82 @@ class WriterLeaseTest extends StoreFixture {
     }
   }
 
+  @Test
+  void aProgramThatExitsWithoutClosingRaisesNoAlarm() throws Exception {
+    try (ChildJvm writer = startWriter()) {
+      writer.send("exit");
+      writer.finish();
+    }
+    reboot();
+
+    assertThat(mayHaveLostAdds()).isFalse();
+  }
+
+  @Test
+  void aProgramsOwnShutdownHookCanStillAddAndClose() throws Exception {
+    try (ChildJvm writer = ChildJvm.start(ChildJvm.mapping(1), LateWriter.class, directory)) {
+      assertThat(writer.finish()).containsExactly("closed");
+    }
+    reboot();
+
+    assertThat(mayHaveLostAdds()).isFalse();
+    assertThat(store.openOrCreate(NAME, SPEC).mightContain(2)).isTrue();
+  }
+
+  @Test
+  void aLivingWriterWithAnotherBootIdRaisesNoAlarmAndNeitherDoesItsMarkOnceItHasLeft()
+      throws Exception {
+    try (ChildJvm writer = startWriterInContainer("mount --bind \"$0\" " + BOOT_ID)) {
+      assertThat(mayHaveLostAdds()).isFalse();
+      assertThat(store.openOrCreate(NAME, SPEC).mayHaveLostAdds()).isFalse();
+      writer.send("exit");
+      writer.finish();
+    }
+    assertThat(mayHaveLostAdds()).isFalse();
+
+    reopenStore();
+    assertThat(mark()).isEqualTo(CheckedWord.ZERO);
+    assertThat(mayHaveLostAdds()).isFalse();
+  }
+
+  @Test
+  void aWriterThatCannotReadTheBootIdRaisesNoAlarmWhileItLives() throws Exception {
+    try (ChildJvm writer = startWriterInContainer("mount -t tmpfs none " + BOOT_ID.getParent())) {
+      store.close();
+      assertThat(mayHaveLostAdds()).isFalse();
+      writer.kill();
+    }
+
+    assertThat(mayHaveLostAdds()).as("after what cannot be told from a power loss").isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void dismissingClearsTheAlarmForGood(boolean writtenSince) throws Exception {
+    startWriter().close();
+    reboot();
+    if (writtenSince) {
+      store.openOrCreate(NAME, SPEC).add(2);
+    }
+
+    assertThat(store.dismissLostAdds(NAME)).isTrue();
+
+    assertThat(mayHaveLostAdds()).isFalse();
+    assertThat(store.dismissLostAdds(NAME)).isFalse();
+    reopenStore();
+    assertThat(store.openOrCreate(NAME, SPEC).mayHaveLostAdds()).isFalse();
+  }
+
+  private ChildJvm startWriterInContainer(String setUp) throws IOException {
+    Commands.runOrSkip(List.of("unshare", "--mount", "true"));
+    Path otherId = Files.writeString(scratch.resolve("id"), "01234567-89ab-cdef-0123-456789abcdef");
+    List<String> container =
+        List.of("unshare", "--mount", "sh", "-c", setUp + " && exec \"$@\"", otherId.toString());
+    ChildJvm writer = ChildJvm.startUnder(container, Writer.class, directory);
+    writer.expect("ready");
+    return writer;
+  }
+
   private long mark() throws IOException {
     return editHeader(NAME, Header.WRITER_MARK_OFFSET, mark -> mark);
   }
@@ -104,6 +187,23 @@ class WriterLeaseTest extends StoreFixture {
     public static void main(String[] args) throws IOException {
       SketchStore.open(Path.of(args[0])).openOrCreate(NAME, SPEC).add(1);
       ChildJvm.awaitGo();
+    }
+  }
+
+  /** Adds from a shutdown hook, well after the library's own has run. */
+  static final class LateWriter {
+    public static void main(String[] args) {
+      SketchStore store = SketchStore.open(Path.of(args[0]));
+      BloomFilter filter = store.openOrCreate(NAME, SPEC);
+      filter.add(1);
+      Runnable hook =
+          () -> {
+            LockSupport.parkNanos(200_000_000);
+            filter.add(2);
+            store.close();
+            System.out.println("closed");
+          };
+      Runtime.getRuntime().addShutdownHook(new Thread(hook));
     }
   }
 }

@@ -32,6 +32,20 @@ public final class ThisProcess {
     }
   }
 
+  /**
+   * Returns the bytes of page cache that this process has made dirty, and so has caused to be
+   * written.
+   */
+  public static long bytesDirtied() throws IOException {
+    try (Stream<String> lines = Files.lines(proc("io"))) {
+      String field = "write_bytes: ";
+      return lines
+          .filter(line -> line.startsWith(field))
+          .mapToLong(line -> Long.parseLong(line.substring(field.length())))
+          .sum();
+    }
+  }
+
   /** Waits, without a collection, until no more than this many such mappings are left. */
   public static void awaitMappingsIn(Path path, long count) throws Exception {
     Threads.await("at most " + count + " mappings are left", () -> mappingsIn(path) <= count);

@@ -134,6 +134,7 @@ final class Attachments implements SketchFile.Owner {
       throw FileErrors.cannot("find", file.location.path(), e);
     }
     requireOpen();
+    file.location.rememberDeletion();
     throw new NoSuchSketchException(
         "the sketch " + file + " was deleted; ask the store for it again to get a new one");
   }
@@ -150,19 +151,23 @@ final class Attachments implements SketchFile.Owner {
     }
   }
 
+  /** Forgets a deleted file that is no longer mapped, so that nobody searches the store for it. */
+  void dropLease(FileIdentity deleted) {
+    leases.drop(deleted);
+  }
+
   /** Lets go of what other processes have deleted or replaced, and of leases that are long idle. */
   void tidy(Failures failures) {
     List<MappedFile> gone = new ArrayList<>();
-    for (Attachment attachment : cache.all()) {
-      try {
-        if (attachment.hasLeftStore(true) && retire(attachment)) {
+    try {
+      for (Attachment attachment : cache.all()) {
+        if (isGone(attachment) && retire(attachment)) {
           gone.add(attachment.file.mapping);
         }
-      } catch (IOException expected) {
-        // The next call on the sketch meets the same failure, and has a caller to tell.
       }
+    } finally {
+      Housekeeper.unmapNow(gone);
     }
-    Housekeeper.unmapNow(gone);
     leases.endIdle(failures);
   }
 
@@ -298,6 +303,14 @@ final class Attachments implements SketchFile.Owner {
     attachment.file.retire();
     leases.drop(attachment.file.identity);
     return true;
+  }
+
+  private static boolean isGone(Attachment attachment) {
+    try {
+      return attachment.hasLeftStore(true);
+    } catch (IOException | InternalError unreadableOrCutShort) {
+      return false; // The next call on the sketch meets the same failure, and has a caller to tell.
+    }
   }
 
   private static void syncIfMapped(SketchFile file) {

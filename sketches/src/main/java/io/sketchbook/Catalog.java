@@ -17,7 +17,9 @@ import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongUnaryOperator;
 
 /**
  * Changes what the names of a store stand for.
@@ -77,17 +79,21 @@ final class Catalog {
         });
   }
 
-  boolean delete(String name) throws IOException {
+  /** Returns the file that had the name, if there was one. */
+  Optional<FileIdentity> delete(String name) throws IOException {
     Path path = directory.pathOf(name);
     return underNamesLock(
         () -> {
-          if (!Files.exists(path)) {
-            return false;
+          FileIdentity deleted;
+          try (WordFile file = WordFile.open(path, false)) {
+            deleted = FileIdentity.of(file);
+          } catch (NoSuchFileException e) {
+            return Optional.empty();
           }
           announce(name, StateWord.DELETING);
           Files.delete(path);
           WordFile.sync(removeEmptyParents(path));
-          return true;
+          return Optional.of(deleted);
         });
   }
 
@@ -100,7 +106,7 @@ final class Catalog {
     directory.requireWritable();
     try {
       // Outside the lock, since this can take long.
-      WordFile.sync(staged);
+      syncOrFlag(staged);
       underNamesLock(
           () -> {
             requireSameKind(staged, target);
@@ -119,7 +125,7 @@ final class Catalog {
     return directory.drafts().build(StoreDirectory.draftLock(name), builder);
   }
 
-  private boolean underNamesLock(LockFile.Section<Boolean> section) throws IOException {
+  private <T> T underNamesLock(LockFile.Section<T> section) throws IOException {
     return directory.locks().underLock(NAMES_LOCK, section);
   }
 
@@ -188,7 +194,6 @@ final class Catalog {
         });
   }
 
-  /** Leaves a damaged word alone: its handles fail anyway, and it must stay possible to delete. */
   private void announce(String name, int announcement) throws IOException {
     editHeader(
         directory.pathOf(name),
@@ -196,16 +201,29 @@ final class Catalog {
           if (announcement == StateWord.REPLACING || announcement == StateWord.DELETING) {
             header.setPlain(Header.LAST_NAME_OFFSET, Header.lastName(name));
           }
-          long state;
-          do {
-            state = header.getVolatile(Header.STATE_OFFSET);
-          } while (CheckedWord.isIntact(state)
-              && !header.compareAndSet(
-                  Header.STATE_OFFSET, state, StateWord.announce(state, announcement)));
+          updateState(header, state -> StateWord.announce(state, announcement));
         });
-    if (directory.isOnOverlay()) {
-      OverlayWatch.awaitReaders();
+    directory.awaitReaders();
+  }
+
+  /** Linux would not report the failure again, and so a second attempt would seem to succeed. */
+  private static void syncOrFlag(Path path) throws IOException {
+    try {
+      WordFile.sync(path);
+    } catch (IOException e) {
+      editHeader(
+          path, header -> updateState(header, state -> StateWord.with(state, StateWord.LOST_ADDS)));
+      throw e;
     }
+  }
+
+  /** Leaves a damaged word alone: its handles fail anyway, and it must stay possible to delete. */
+  private static void updateState(Words header, LongUnaryOperator change) {
+    long state;
+    do {
+      state = header.getVolatile(Header.STATE_OFFSET);
+    } while (CheckedWord.isIntact(state)
+        && !header.compareAndSet(Header.STATE_OFFSET, state, change.applyAsLong(state)));
   }
 
   private static void editHeader(Path path, HeaderEdit edit) throws IOException {

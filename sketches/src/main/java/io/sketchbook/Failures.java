@@ -15,6 +15,9 @@ final class Failures {
       work.run();
     } catch (RuntimeException e) {
       bySubject.putIfAbsent(subject, e);
+    } catch (InternalError e) {
+      bySubject.putIfAbsent(
+          subject, new IllegalStateException("a sketch's file was cut short while it was open", e));
     }
   }
 

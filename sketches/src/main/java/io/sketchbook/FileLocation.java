@@ -121,6 +121,11 @@ final class FileLocation {
         .orElse(name);
   }
 
+  /** Spares the next call of a handle the search for a successor. */
+  void rememberDeletion() {
+    lastAnnouncement = StateWord.DELETING;
+  }
+
   Path path() {
     return directory.pathOf(name);
   }

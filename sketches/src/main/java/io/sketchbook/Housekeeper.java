@@ -114,10 +114,11 @@ final class Housekeeper {
 
   private static void workUntilIdle() {
     long nextRound = System.nanoTime() + ROUND_NANOS;
+    Set<Object> failing = Set.of();
     while (hasWork()) {
       long start = System.nanoTime();
       if (start - nextRound >= 0) {
-        tidyStores();
+        failing = tidyStores(failing);
         long now = System.nanoTime();
         nextRound =
             now + Math.max(ROUND_NANOS, Math.min(REST_PER_WORK * (now - start), MAX_ROUND_NANOS));
@@ -141,19 +142,17 @@ final class Housekeeper {
     }
   }
 
-  private static void tidyStores() {
+  /** Returns the subjects that failed, which the next round does not report again. */
+  private static Set<Object> tidyStores(Set<Object> reported) {
     Failures failures = new Failures();
     for (Attachments store : stores()) {
-      try {
-        failures.collect(store, () -> store.tidy(failures));
-      } catch (InternalError expected) {
-        // A file was cut short under its mapping. Its next caller is told.
-      }
+      failures.collect(store, () -> store.tidy(failures));
     }
-    failures.log("cannot close a sketch that is no longer in use", Set.of());
+    failures.log("cannot close a sketch that is no longer in use", reported);
     synchronized (LOCK) {
       stores.removeIf(Attachments::isIdle);
     }
+    return failures.subjects();
   }
 
   /** Says whether some files are still in use. */

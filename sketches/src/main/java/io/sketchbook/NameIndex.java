@@ -22,10 +22,15 @@ final class NameIndex {
   }
 
   @Nullable String search(FileIdentity identity) throws IOException {
-    if (byInode == null) {
-      byInode = scan();
+    String name = byInode == null ? null : byInode.get(identity.inode);
+    if (name != null && directory.holds(name, identity)) {
+      return name;
+    } else if (byInode != null && name == null) {
+      return null;
     }
-    String name = byInode.get(identity.inode);
+    // There has been no scan, or the file has moved or gone since.
+    byInode = scan();
+    name = byInode.get(identity.inode);
     return name != null && directory.holds(name, identity) ? name : null;
   }
 

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongUnaryOperator;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class SketchFile {
   private static final AtomicLongFieldUpdater<SketchFile> KNOWN_STATE =
       AtomicLongFieldUpdater.newUpdater(SketchFile.class, "knownState");
+
+  private static final AtomicLongFieldUpdater<SketchFile> MARKED_STATE =
+      AtomicLongFieldUpdater.newUpdater(SketchFile.class, "markedState");
 
   /** A bit that no state word has, so that a remembered state with it matches none. */
   private static final long LOOK_AGAIN = 1L << 54;
@@ -53,7 +57,7 @@ final class SketchFile {
   final MappedFile mapping;
   final Words words;
   final boolean writable;
-  final WriteBack writeBack = new WriteBack(this);
+  final WriteBack writeBack;
 
   /** The state word in which queries need no further check. */
   private volatile long knownState = LOOK_AGAIN;
@@ -84,7 +88,9 @@ final class SketchFile {
     }
     sketchId = readSketchId();
     location = new FileLocation(directory, name, path, identity, words);
-    overlayWatch = !writable && directory.isOnOverlay() ? new OverlayWatch(location, words) : null;
+    OverlayBell bell = directory.overlayBell();
+    overlayWatch = writable || bell == null ? null : new OverlayWatch(bell, location, words);
+    writeBack = new WriteBack(this);
   }
 
   /** Reads and validates the header of a file. */
@@ -217,7 +223,8 @@ final class SketchFile {
   /** Sends the next call of every handle off the hot path. */
   void demandCheck() {
     KNOWN_STATE.getAndUpdate(this, known -> known | LOOK_AGAIN);
-    markedState = LOOK_AGAIN;
+    // A value of its own, so that a check which began earlier cannot overwrite it.
+    markedState = LOOK_AGAIN | ThreadLocalRandom.current().nextLong();
   }
 
   void noteUse() {
@@ -272,8 +279,8 @@ final class SketchFile {
 
   private boolean refresh() throws IOException {
     noteUse();
-    boolean watched = overlayWatch != null && overlayWatch.isNeeded();
-    if (watched && overlayWatch != null && overlayWatch.isLeftBehind()) {
+    OverlayWatch watch = overlayWatch != null && overlayWatch.isNeeded() ? overlayWatch : null;
+    if (watch != null && watch.isLeftBehind()) {
       return false;
     }
     while (true) {
@@ -296,7 +303,7 @@ final class SketchFile {
       if (StateWord.growths(state) != StateWord.growths(known) && !mapGrowth.getAsBoolean()) {
         return false;
       }
-      long next = settled && !watched ? state : state | LOOK_AGAIN;
+      long next = settled && watch == null ? state : state | LOOK_AGAIN;
       if (next == known || KNOWN_STATE.compareAndSet(this, known, next)) {
         return stayRetired();
       }
@@ -331,12 +338,13 @@ final class SketchFile {
     try {
       while (refresh()) {
         long state = knownState;
+        long marked = markedState;
         Owner store = owner;
         if (store != null) {
           store.markWriter(this);
         }
         if (refresh() && ((knownState ^ state) & ~LOOK_AGAIN) == 0) {
-          markedState = state;
+          MARKED_STATE.compareAndSet(this, marked, state);
           return stayRetired();
         }
       }

@@ -253,9 +253,10 @@ public final class SketchStore implements AutoCloseable {
         "delete",
         name,
         () -> {
-          boolean deleted = catalog.delete(name);
+          Optional<FileIdentity> deleted = catalog.delete(name);
           attachments.dropIfStale(name);
-          return deleted;
+          deleted.ifPresent(attachments::dropLease);
+          return deleted.isPresent();
         });
   }
 
@@ -471,7 +472,10 @@ public final class SketchStore implements AutoCloseable {
       return this;
     }
 
-    /** Sets the clock by which expiring filters forget; the system's by default. */
+    /**
+     * Sets the clock by which expiring filters forget; the system's by default. Only the system's
+     * clock is checked against the uptime: a jump forward of any other counts as time that passed.
+     */
     public Builder clock(InstantSource clock) {
       this.clock = clock;
       return this;

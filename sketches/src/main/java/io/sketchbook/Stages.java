@@ -81,7 +81,7 @@ final class Stages {
   private boolean append(StageLayout next, WordFile opened) throws IOException {
     opened.grow(end, end + StageLayout.DESCRIPTOR_BYTES + next.byteSize());
     opened.write(end, next.encodeDescriptor());
-    opened.sync();
+    file.writeBack.sync(opened);
     return true;
   }
 

@@ -44,12 +44,13 @@ final class StoreDirectory {
 
   private final Path root;
   private final @Nullable Writing writing;
-  private final boolean onOverlay;
+  private final @Nullable OverlayBell overlayBell;
   private final Map<Long, LockFile.Lock> declarations = new HashMap<>();
   private boolean closed;
 
-  private StoreDirectory(Path root, @Nullable Writing writing) throws IOException {
-    onOverlay = LocalFileSystems.isWritableOverlay(root);
+  private StoreDirectory(Path root, @Nullable Writing writing) {
+    overlayBell =
+        LocalFileSystems.isWritableOverlay(root) ? new OverlayBell(root.resolve(".overlay")) : null;
     this.root = root;
     this.writing = writing;
   }
@@ -94,12 +95,12 @@ final class StoreDirectory {
 
   /** Shared by all who have the file open for writing. */
   static long writersLock(FileIdentity file) {
-    return lockNumber(2, file.inode);
+    return lockNumber(2, file.inode ^ file.id);
   }
 
   /** Held while the file grows, or a part of it is wiped. */
   static long upkeepLock(FileIdentity file) {
-    return lockNumber(3, file.inode);
+    return lockNumber(3, file.inode ^ file.id);
   }
 
   private static long lockNumber(long lockClass, long id) {
@@ -110,8 +111,16 @@ final class StoreDirectory {
     return root;
   }
 
-  boolean isOnOverlay() {
-    return onOverlay;
+  /** Returns null unless the store is on an overlayfs that can be written to. */
+  @Nullable OverlayBell overlayBell() {
+    return overlayBell;
+  }
+
+  /** For a writer that has changed a state word: returns once no reader can have missed that. */
+  void awaitReaders() throws IOException {
+    if (overlayBell != null) {
+      overlayBell.ring();
+    }
   }
 
   /** Tells all processes, until this store is closed, that a boot id is of the present boot. */
@@ -134,6 +143,11 @@ final class StoreDirectory {
    */
   void declareWritersWithoutLocks() throws IOException {
     declare(WRITERS_WITHOUT_LOCKS);
+  }
+
+  /** Tells them the same until the result is released. */
+  LockFile.Lock declareWriterWithoutLock() throws IOException {
+    return lockAnyByteOf(WRITERS_WITHOUT_LOCKS);
   }
 
   boolean mayHaveWritersWithoutLocks() throws IOException {
@@ -204,9 +218,12 @@ final class StoreDirectory {
 
   private synchronized void declare(long range) throws IOException {
     if (!closed && !declarations.containsKey(range)) {
-      long number = range + ThreadLocalRandom.current().nextLong(DECLARATION_RANGE);
-      declarations.put(range, locks().acquire(number, false));
+      declarations.put(range, lockAnyByteOf(range));
     }
+  }
+
+  private LockFile.Lock lockAnyByteOf(long range) throws IOException {
+    return locks().acquire(range + ThreadLocalRandom.current().nextLong(DECLARATION_RANGE), false);
   }
 
   private boolean isDeclared(long range) throws IOException {

@@ -85,7 +85,11 @@ final class StoreMerge {
   /** Gives up if a writer turns out to be there after all: see {@link WriterLease}. */
   private boolean mergeIntoCopy(Cells present) throws IOException {
     SketchFile file = present.file;
+    if (directory.mayHaveWritersWithoutLocks()) {
+      return false;
+    }
     WriterMark.clear(file);
+    // Again, since one who came meanwhile may have relied on the mark.
     if (directory.mayHaveWritersWithoutLocks()) {
       return false;
     }

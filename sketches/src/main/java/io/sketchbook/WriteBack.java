@@ -18,8 +18,15 @@ final class WriteBack {
   private final SketchFile file;
   private volatile @Nullable IOException failure;
 
+  /**
+   * Whether to take the flag of lost adds for a failure. That is for those who may have missed one:
+   * a reader, whose mapping cannot sync, and a writer who had the file unmapped for a while.
+   */
+  private volatile boolean heedsFlag;
+
   WriteBack(SketchFile file) {
     this.file = file;
+    heedsFlag = !file.writable && !WriterMark.mayHaveLostAdds(file);
   }
 
   /** Returns once every update is on the disk, unless the sketch was deleted or replaced. */
@@ -27,35 +34,41 @@ final class WriteBack {
     file.location.visit(false, this::flush);
   }
 
-  /** Says whether the flag of lost adds, if it is set or were to be, stands for a failed sync. */
-  boolean wouldBeToldOfFailure() {
-    return failure != null || !StateWord.has(file.knownState(), StateWord.LOST_ADDS);
-  }
-
-  /** Takes the flag as a failure that came while this store did not have the file mapped. */
-  void failIfFlagged() {
-    if (isFlagged()) {
-      failure = new IOException("the sketch may have lost adds since it was last written here");
+  /** Syncs what was written through a descriptor, which may meet a failure of earlier adds. */
+  void sync(WordFile descriptor) throws IOException {
+    try {
+      descriptor.sync();
+    } catch (NoSuchFileException moved) {
+      throw moved;
+    } catch (IOException e) {
+      throw remembered(e);
     }
   }
 
+  /** Says whether the flag of lost adds, if it is set or were to be, would be news of a failure. */
+  boolean wouldBeToldOfFailure() {
+    return failure != null || heedsFlag || !StateWord.has(file.knownState(), StateWord.LOST_ADDS);
+  }
+
+  /** Takes the flag, if it is set, for a failure that came while the file was not mapped. */
+  void failIfFlagged() {
+    heedsFlag = isFlagged();
+  }
+
   private synchronized boolean flush(WordFile descriptor) throws IOException {
-    if (failure != null && file.writable && !isFlagged()) {
+    if (file.writable && (failure != null || heedsFlag) && !isFlagged()) {
       failure = null; // Someone has dismissed it.
+      heedsFlag = false;
     }
     IOException earlier = failure;
     try {
       file.mapping.force();
-      // A read-only mapping syncs nothing, and a file that grows may have stages beyond this one.
-      if (!file.writable || file.layout.grows()) {
-        descriptor.sync();
-      }
-    } catch (NoSuchFileException moved) {
-      throw moved;
     } catch (IOException e) {
-      failure = e;
-      flag(e);
-      throw e;
+      throw remembered(e);
+    }
+    // A read-only mapping syncs nothing, and a file that grows may have stages beyond this one.
+    if (!file.writable || file.layout.grows()) {
+      sync(descriptor);
     }
     if (earlier != null) {
       throw new IOException(
@@ -63,11 +76,16 @@ final class WriteBack {
               + earlier.getMessage()
               + "); mend the disk, and then restore the sketch or dismiss its lost adds",
           earlier);
+    } else if (heedsFlag && isFlagged()) {
+      throw new IOException(
+          "it may have lost adds since this store opened it, by a failed sync in another process or"
+              + " by a merge of a sketch that had; restore it, or dismiss its lost adds");
     }
     return true;
   }
 
-  private void flag(IOException cause) {
+  private IOException remembered(IOException cause) {
+    failure = cause;
     if (file.writable) {
       try {
         // Through a CAS even if it is set, so that the header is dirty and gets another chance.
@@ -77,6 +95,7 @@ final class WriteBack {
         cause.addSuppressed(e);
       }
     }
+    return cause;
   }
 
   private boolean isFlagged() {

@@ -64,11 +64,12 @@ final class WriterLease {
         return false;
       }
       if (mayHaveUpdated) {
-        WriterMark.set(file);
-      } else if (!taken) {
+        markAfterUpdate(file);
+      } else {
+        WriterMark.accept(file);
         prepareBlocks(file);
+        markUnderLock(file);
       }
-      markUnderLock(file);
       taken = true;
       return true;
     }
@@ -159,6 +160,17 @@ final class WriterLease {
     return !ended;
   }
 
+  /** Keeps merges from copying the update while it waits for the lock, and so counting it twice. */
+  private void markAfterUpdate(SketchFile file) throws IOException {
+    LockFile.Lock declaration = directory.declareWriterWithoutLock();
+    try {
+      WriterMark.set(file);
+      markUnderLock(file);
+    } finally {
+      declaration.release();
+    }
+  }
+
   private void markUnderLock(SketchFile file) throws IOException {
     if (!keepsLock) {
       directory.declareWritersWithoutLocks();
@@ -173,9 +185,9 @@ final class WriterLease {
     try {
       long mark = WriterMark.set(file);
       WriterMark.sync(file, mark);
-      if (!taken && directory.isOnOverlay()) {
+      if (!taken && directory.overlayBell() != null) {
         file.updateState(StateWord::withNotice);
-        OverlayWatch.awaitReaders();
+        directory.awaitReaders();
       }
       mark = WriterMark.of(file);
       heldMark = WriterMark.isSynced(mark) ? mark : WriterMark.NONE;
@@ -192,7 +204,7 @@ final class WriterLease {
    */
   private void prepareBlocks(SketchFile file) throws IOException {
     long home = CheckedWord.of(identity.inode);
-    if (file.words.getVolatile(Header.HOME_INODE_OFFSET) != home) {
+    if (!taken && file.words.getVolatile(Header.HOME_INODE_OFFSET) != home) {
       directory
           .locks()
           .ifFree(

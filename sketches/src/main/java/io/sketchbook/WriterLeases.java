@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -67,13 +68,7 @@ final class WriterLeases {
   void drop(FileIdentity identity) {
     WriterLease lease = leases.get(identity);
     if (lease != null) {
-      try {
-        lease.abandon();
-      } catch (IOException e) {
-        throw FileErrors.cannot("unlock", directory.pathOf(lease.name()), e);
-      } finally {
-        leases.remove(identity, lease);
-      }
+      drop(lease);
     }
   }
 
@@ -86,27 +81,22 @@ final class WriterLeases {
   void close(SketchFile file, boolean isPinned) {
     WriterLease lease = leases.get(file.identity);
     if (lease != null) {
-      Work work = lease.forget(file) ? this::end : (same, mapped) -> mapped.writeBack.sync();
-      run(work, lease, isPinned ? file : null, new NameIndex(directory));
+      SketchFile pinned = isPinned ? file : null;
+      NameIndex names = new NameIndex(directory);
+      if (lease.forget(file)) {
+        end(lease, pinned, names);
+      } else {
+        run((same, mapped) -> mapped.writeBack.sync(), lease, pinned, names);
+      }
     }
   }
 
   void syncAll(Failures failures) {
-    forEach(
-        WriterLease::beginSync,
-        (lease, file) -> {
-          try {
-            file.writeBack.sync();
-          } catch (IOException | RuntimeException e) {
-            lease.syncFailed();
-            throw e;
-          }
-        },
-        failures);
+    forEach(WriterLease::beginSync, this::sync, failures);
   }
 
   void endAll(Failures failures) {
-    forEach(lease -> true, this::end, failures);
+    forEach(lease -> true, (lease, names) -> end(lease, null, names), failures);
   }
 
   /** Ends some of the leases that have been idle for long, unless the store is busy syncing. */
@@ -117,7 +107,7 @@ final class WriterLeases {
         forEach(
             lease ->
                 lease.idleNanos() > MAX_IDLE_NANOS && System.nanoTime() - start < MAX_TIDYING_NANOS,
-            this::end,
+            (lease, names) -> end(lease, null, names),
             failures);
       } finally {
         round.unlock();
@@ -125,21 +115,41 @@ final class WriterLeases {
     }
   }
 
-  private void end(WriterLease lease, SketchFile file) throws IOException {
+  private void sync(WriterLease lease, NameIndex names) {
     try {
-      lease.end(file);
+      run((same, file) -> file.writeBack.sync(), lease, null, names);
+    } catch (RuntimeException e) {
+      lease.syncFailed();
+      throw e;
+    }
+  }
+
+  private void end(WriterLease lease, @Nullable SketchFile pinned, NameIndex names) {
+    try {
+      run(WriterLease::end, lease, pinned, names);
+    } finally {
+      drop(lease);
+    }
+  }
+
+  private void drop(WriterLease lease) {
+    try {
+      lease.abandon();
+    } catch (IOException e) {
+      throw FileErrors.cannot("unlock", directory.pathOf(lease.name()), e);
     } finally {
       leases.remove(lease.identity, lease);
     }
   }
 
-  private void forEach(Predicate<WriterLease> chosen, Work work, Failures failures) {
+  private void forEach(
+      Predicate<WriterLease> chosen, BiConsumer<WriterLease, NameIndex> action, Failures failures) {
     NameIndex names = new NameIndex(directory);
     round.lock();
     try {
       for (WriterLease lease : leases.values()) {
         if (chosen.test(lease)) {
-          failures.collect(lease.identity, () -> run(work, lease, null, names));
+          failures.collect(lease.identity, () -> action.accept(lease, names));
         }
       }
     } finally {
@@ -181,7 +191,7 @@ final class WriterLeases {
   private boolean runUnmapped(Work work, WriterLease lease, NameIndex names) throws IOException {
     String name = names.find(lease.name(), lease.identity);
     if (name == null) {
-      drop(lease.identity);
+      drop(lease);
       return true;
     }
     MappedFile mapping = new MappedFile(MappedFile.Use.CONFINED);

@@ -45,13 +45,21 @@ final class WriterMark {
   /** Gives the file a mark of this boot, unless it has one, and returns it. It may be unsynced. */
   static long set(SketchFile file) throws IOException {
     while (true) {
-      long mark = dropIfStale(file);
-      file.directory.vouchFor(mark == NONE ? THIS_BOOT : bootOf(mark));
+      long mark = accept(file);
       if (mark != NONE) {
         return mark;
       }
       swap(file, NONE, CheckedWord.of(THIS_BOOT & ~SYNCED));
     }
+  }
+
+  /**
+   * Returns the mark, or none if it was stale, and vouches for the boot that it has or will have.
+   */
+  static long accept(SketchFile file) throws IOException {
+    long mark = dropIfStale(file);
+    file.directory.vouchFor(mark == NONE ? THIS_BOOT : bootOf(mark));
+    return mark;
   }
 
   /** Puts a mark on the disk, and says so in it. Needs the shared lock of the file's writers. */

@@ -1,8 +1,12 @@
 package io.sketchbook;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.sketchbook.format.CheckedWord;
+import io.sketchbook.format.Header;
+import io.sketchbook.format.SketchFormatException;
 import io.sketchbook.testkit.Mount;
 import io.sketchbook.testkit.ThisProcess;
 import io.sketchbook.testkit.Threads;
@@ -124,6 +128,36 @@ class EvictionTest extends StoreFixture {
       }
 
       assertThat(ThisProcess.mappingsIn(fileOf("cold"))).isZero();
+    }
+  }
+
+  @Test
+  void aDamagedSketchThatWasEvictedFailsTheCloseAndKeepsNothingOpen() throws IOException {
+    SketchStore small = SketchStore.builder(directory).maxMappedSketches(1).open();
+    small.hyperLogLog("damaged").add(1);
+    small.hyperLogLog("other");
+    editHeader("damaged", 0, magic -> 0);
+
+    assertThatThrownBy(small::close).isInstanceOf(SketchFormatException.class);
+    store.close();
+    assertThat(ThisProcess.descriptorsIn(directory)).isZero();
+  }
+
+  @Test
+  void theLeaseOfAnEvictedAndDeletedSketchDoesNotKeepTheMarkOfTheNextOnItsInode()
+      throws IOException {
+    try (SketchStore small = SketchStore.builder(directory).maxMappedSketches(1).open()) {
+      small.hyperLogLog("deleted").add(1);
+      small.hyperLogLog("other");
+      Path inode = Files.createLink(scratch.resolve("inode"), fileOf("deleted"));
+      store.delete("deleted");
+      store.hyperLogLog("model").close();
+      Files.move(Files.write(inode, Files.readAllBytes(fileOf("model"))), fileOf("next"));
+
+      store.hyperLogLog("next").close();
+
+      assertThat(editHeader("next", Header.WRITER_MARK_OFFSET, mark -> mark))
+          .isEqualTo(CheckedWord.ZERO);
     }
   }
 

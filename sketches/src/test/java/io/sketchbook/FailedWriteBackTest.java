@@ -115,6 +115,40 @@ class FailedWriteBackTest extends StoreFixture {
   }
 
   @Test
+  void aReaderIsToldOfAFailureThatAWriterMetFirst() throws Exception {
+    SketchStore writer = SketchStore.open(root);
+    try (SketchStore reader = SketchStore.openReadOnly(root)) {
+      Sketch handle = reader.open(NAME, Sketch.class);
+      BloomFilter filter = writer.open(NAME, BloomFilter.class);
+      Path ballast = backing.fill();
+      Keys.add(filter, 0, KEYS);
+      assertThatThrownBy(writer::close).isInstanceOf(UncheckedIOException.class);
+      Files.delete(ballast);
+
+      assertThatThrownBy(handle::sync).hasMessageContainingAll(NAME, "lost adds");
+    }
+  }
+
+  @Test
+  void aReplaceWhoseSyncFailedLeavesTheStagedSketchFlagged() throws Exception {
+    try (ChildJvm loader = ChildJvm.start(ChildJvm.mapping(1), Writer.class, root);
+        SketchStore replacer = SketchStore.open(root)) {
+      loader.expect("ready");
+      Path ballast = backing.fill();
+      loader.send("add");
+      loader.expect("ready");
+      loader.kill();
+      assertThatThrownBy(() -> replacer.replace("live", NAME))
+          .isInstanceOf(UncheckedIOException.class);
+      Files.delete(ballast);
+
+      replacer.replace("live", NAME);
+
+      assertThat(replacer.verify("live").mayHaveLostAdds()).isTrue();
+    }
+  }
+
+  @Test
   void dismissingOnAMendedDiskSavesTheAddsThatAreStillInMemory() throws Exception {
     try (SketchStore writer = SketchStore.open(root)) {
       BloomFilter filter = writer.open(NAME, BloomFilter.class);

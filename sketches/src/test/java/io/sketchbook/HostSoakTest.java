@@ -13,8 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -91,6 +93,15 @@ class HostSoakTest extends StoreFixture {
       assertThat(guest.errors().lines()).allMatch(line -> line.startsWith("Picked up"));
     }
     assertThat(temporary).isEmptyDirectory();
+  }
+
+  @Test
+  void aRuntimeWithoutTheManagementModuleUnmapsToo() throws Exception {
+    List<String> flags = new ArrayList<>(ChildJvm.BUFFERS);
+    flags.add("--limit-modules=java.base,jdk.unsupported");
+    try (ChildJvm child = ChildJvm.start(flags, TrimmedHost.class, directory)) {
+      assertThat(child.finish()).containsExactly("unmapped");
+    }
   }
 
   private void soak(List<String> mapping, int cycles) throws Exception {
@@ -194,6 +205,19 @@ class HostSoakTest extends StoreFixture {
           before.equals(System.getProperties())
               ? "properties are unchanged"
               : System.getProperties());
+    }
+  }
+
+  /** Deletes a sketch that a living thread has used much. */
+  static final class TrimmedHost {
+    public static void main(String[] args) throws IOException {
+      try (SketchStore store = SketchStore.open(Path.of(args[0]))) {
+        HyperLogLog busy = store.hyperLogLog("busy");
+        LongStream.range(0, 10_000).forEach(busy::add);
+        CompletableFuture.runAsync(() -> store.delete("busy")).join();
+        boolean mapped = Files.readString(Path.of("/proc/self/maps")).contains("busy.sketch");
+        System.out.println(mapped ? "mapped" : "unmapped");
+      }
     }
   }
 }

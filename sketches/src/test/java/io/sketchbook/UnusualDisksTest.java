@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sketchbook.testkit.Commands;
 import io.sketchbook.testkit.Mount;
 import io.sketchbook.testkit.SmallDisk;
+import io.sketchbook.testkit.ThisProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -54,6 +56,28 @@ class UnusualDisksTest extends StoreFixture {
       assertThatThrownBy(() -> filter.mightContain(1)).isInstanceOf(NoSuchSketchException.class);
       writing.open("ring", HashRing.class).addNode("b");
       assertThat(ring.nodes()).containsExactly("a", "b");
+    }
+  }
+
+  @Test
+  void queriesOfAStoreInAnImageAllocateNothing() throws IOException {
+    List<String> names = List.of("a", "b", "c");
+    names.forEach(name -> store.bloom(name, 100, 0.01));
+    try (Mount overlay = bakeIntoImage();
+        SketchStore reading = SketchStore.openReadOnly(overlay.root())) {
+      List<BloomFilter> filters =
+          names.stream().map(name -> reading.open(name, BloomFilter.class)).toList();
+
+      long allocated =
+          ThisProcess.steadyAllocation(
+              n -> {
+                filters.get((int) (n % 3)).mightContain(n);
+                if (n % 500 == 0) {
+                  LockSupport.parkNanos(2_000_000);
+                }
+              });
+
+      assertThat(allocated).isZero();
     }
   }
 

@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * is involved: the owner {@linkplain #retire retires} the file, which refuses new {@link Pin}s, and
  * {@linkplain #unmapUnused unmaps} it when the last has ended.
  *
- * <p>A long call takes a counted pin, for two atomic updates. A call for one key takes a {@link
- * ThreadPin}, or none at all where the JDK can stop it and the caller can simply try again.
+ * <p>A pin is usually a count, which costs two atomic updates. A call for one key needs none where
+ * the JDK can stop it and the caller can simply try again. Otherwise, once the file has proved
+ * busy, such calls take a {@link ThreadPin}, which is nearly free but makes unmapping dear.
  */
 public final class MappedFile {
   /** Who uses a file's mappings, and what it would cost to stop a call half-way. */
@@ -31,6 +32,8 @@ public final class MappedFile {
 
   private static final AtomicLong IDS = new AtomicLong();
 
+  static final int CALLS_UNTIL_BUSY = 1000;
+
   private final long id = IDS.incrementAndGet();
   private final boolean shared;
   private final boolean pinsUpdates;
@@ -38,15 +41,17 @@ public final class MappedFile {
   private final CountedPin countedPin = new CountedPin();
   private volatile boolean retired;
 
-  /** Set once no thread's slot names this file, after which none can. */
-  private boolean outOfSlots;
+  /** Set under a counted pin, so whoever sees that pin end sees this too. */
+  private boolean busy;
+
+  /** May miss calls that race. */
+  private int calls;
 
   private boolean unmapped;
 
   public MappedFile(Use use) {
     shared = use != Use.CONFINED;
     pinsUpdates = !Mapping.STOPS_RUNNING_CALLS || use == Use.SHARED_UPDATES_FINISH;
-    outOfSlots = !shared || !pinsUpdates;
   }
 
   /** Says whether {@link Use#SHARED} makes updates any quicker in this JVM. */
@@ -143,18 +148,22 @@ public final class MappedFile {
 
   /** Unmaps those of these retired files that no call uses, and returns the others. */
   public static List<MappedFile> unmapUnused(Collection<MappedFile> files) {
-    Set<Long> inSlots = null;
     List<MappedFile> inUse = new ArrayList<>();
+    List<MappedFile> busyOnes = new ArrayList<>();
     for (MappedFile file : files) {
-      if (!file.outOfSlots) {
-        inSlots = inSlots == null ? ThreadPin.pinnedIds() : inSlots;
-        file.outOfSlots = !inSlots.contains(file.id);
-      }
-      if (file.outOfSlots && file.countedPin.count.get() == 0) {
-        file.unmap();
-      } else {
+      if (file.countedPin.count.get() > 0) {
         inUse.add(file);
+      } else if (file.busy) {
+        busyOnes.add(file);
+      } else {
+        file.unmap();
       }
+    }
+    // A first look spares the flush while a long call plainly goes on.
+    if (setAsidePinned(busyOnes, inUse)) {
+      ThreadPin.flushSlots();
+      setAsidePinned(busyOnes, inUse);
+      busyOnes.forEach(MappedFile::unmap);
     }
     return inUse;
   }
@@ -166,10 +175,27 @@ public final class MappedFile {
     ranges.forEach(Words::close);
   }
 
+  /** Moves the files that a slot names to the second list, and says whether any are left. */
+  private static boolean setAsidePinned(List<MappedFile> files, List<MappedFile> inUse) {
+    if (!files.isEmpty()) {
+      Set<Long> pinned = ThreadPin.pinnedIds();
+      files.removeIf(file -> pinned.contains(file.id) && inUse.add(file));
+    }
+    return !files.isEmpty();
+  }
+
+  private Pin pinAndCountCall() {
+    Pin pin = pin();
+    if (!busy && ++calls >= CALLS_UNTIL_BUSY) {
+      busy = ThreadPin.AVAILABLE;
+    }
+    return pin;
+  }
+
   private Pin pinBriefly() {
-    ThreadPin pin = ThreadPin.tryPin(id);
+    ThreadPin pin = busy ? ThreadPin.tryPin(id) : null;
     if (pin == null) {
-      return pin();
+      return pinAndCountCall();
     }
     if (retired) {
       pin.close();

@@ -4,7 +4,9 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * takes the JVM through a safepoint, which is a fence in every thread.
  */
 final class ThreadPin extends WeakReference<Thread> implements Pin {
+  /** Whether this JVM has what {@link #flushSlots} needs, which a trimmed runtime may not. */
+  static final boolean AVAILABLE = ModuleLayer.boot().findModule("java.management").isPresent();
+
   private static final int SLOT_COUNT = 4096;
   private static final AtomicReferenceArray<@Nullable ThreadPin> SLOTS =
       new AtomicReferenceArray<>(SLOT_COUNT);
@@ -58,28 +63,31 @@ final class ThreadPin extends WeakReference<Thread> implements Pin {
     WORD.setRelease(padded, MIDDLE, NONE);
   }
 
-  /** Returns the ids that slots name, among them all that were named before this call. */
+  /** Returns the ids that slots name. Only after {@link #flushSlots} is none missing. */
   static Set<Long> pinnedIds() {
-    Set<ThreadPin> pins = new HashSet<>();
-    boolean hasOtherOwners = false;
+    Set<Long> ids = new HashSet<>();
+    owned().forEach(pin -> ids.add((long) WORD.getVolatile(pin.padded, MIDDLE)));
+    return ids;
+  }
+
+  /** Makes visible all that threads have written to their slots so far. */
+  static void flushSlots() {
+    Thread thread = Thread.currentThread();
+    if (owned().stream().anyMatch(pin -> !pin.refersTo(thread))) {
+      // One frame of one thread is the least work for which a public call stops all threads.
+      ManagementFactory.getThreadMXBean().getThreadInfo(thread.getId(), 1);
+    }
+  }
+
+  private static List<ThreadPin> owned() {
+    List<ThreadPin> pins = new ArrayList<>();
     for (int index = 0; index < SLOT_COUNT; index++) {
       ThreadPin pin = SLOTS.get(index);
       if (pin != null && pin.hasLivingOwner()) {
         pins.add(pin);
-        hasOtherOwners |= !pin.refersTo(Thread.currentThread());
       }
     }
-    if (hasOtherOwners) {
-      passSafepoint();
-    }
-    Set<Long> ids = new HashSet<>();
-    pins.forEach(pin -> ids.add((long) WORD.getVolatile(pin.padded, MIDDLE)));
-    return ids;
-  }
-
-  /** One frame of one thread is the least work for which a public call stops all threads. */
-  private static void passSafepoint() {
-    ManagementFactory.getThreadMXBean().getThreadInfo(Thread.currentThread().getId(), 1);
+    return pins;
   }
 
   private static @Nullable ThreadPin claim(int index, Thread thread) {

@@ -126,7 +126,9 @@ public final class WordFile implements AutoCloseable {
       writeZeros(Math.max(kept, length - 1), length);
       writeZeros(kept, length);
     } catch (IOException e) {
-      run(channel -> channel.truncate(kept));
+      if (channel.isOpen()) {
+        run(channel -> channel.truncate(kept));
+      }
       throw e;
     }
   }

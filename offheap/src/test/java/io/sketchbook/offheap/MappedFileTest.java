@@ -29,6 +29,9 @@ class MappedFileTest {
     static Mapped of(Path path) throws IOException {
       MappedFile file = new MappedFile(SHARED_UPDATES_FINISH);
       try (WordFile opened = WordFile.open(path, true)) {
+        for (int call = 0; call < MappedFile.CALLS_UNTIL_BUSY; call++) {
+          file.pinForUpdate().close();
+        }
         return new Mapped(file, file.map(opened, 0, 16));
       }
     }

@@ -55,7 +55,8 @@ class LostLocksTest extends StoreFixture {
       merger.finish();
     }
 
-    assertThat(target.estimate("added")).isEqualTo(added);
+    // An add that stood still for a whole merge, without its lock, is made again.
+    assertThat(target.estimate("added")).isBetween(added, added + 1);
     assertThat(target.estimate("merged")).isEqualTo(MERGES);
   }
 

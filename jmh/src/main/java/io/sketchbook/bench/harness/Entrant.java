@@ -15,7 +15,7 @@ public record Entrant(
     @Nullable Fixture fixture) {
 
   /** The mappings that this JVM has, its default first. */
-  static final List<String> MAPPINGS =
+  public static final List<String> MAPPINGS =
       Runtime.version().feature() >= 22 ? List.of("foreign", "buffer") : List.of("buffer");
 
   public static Entrant of(String name, Class<?> benchmark) {

@@ -48,6 +48,9 @@ public final class HiddenSuite implements Suite {
         new Experiment("merge-large", WholeSketchCalls::largeFilter),
         new Experiment("after-sync", Syncs::addsAfterSync),
         new Experiment("ingest", Syncs::ingest),
+        new Experiment("write-back", Syncs::writeBack),
+        new Experiment("replace", Replacement::stall),
+        new Experiment("many-sketches", ManySketches::addsByName),
         new Experiment("open", GreatSizes::open),
         new Experiment("billion", GreatSizes::billionKeys));
   }

@@ -4,6 +4,7 @@ import static io.sketchbook.bench.harness.Table.number;
 
 import com.google.common.math.Quantiles;
 import io.sketchbook.BloomFilter;
+import io.sketchbook.BloomSpec;
 import io.sketchbook.SketchStore;
 import io.sketchbook.bench.harness.Lab;
 import io.sketchbook.bench.harness.Table;
@@ -13,7 +14,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import org.HdrHistogram.Histogram;
 
@@ -108,6 +111,50 @@ final class Syncs {
             capacity,
             fileSystem(),
             interval.toMillis()));
+  }
+
+  /** Adds for ten intervals of a background sync, slowly and at full speed. */
+  static String writeBack(Lab lab) throws IOException {
+    long capacity = lab.shrink(100_000_000);
+    Duration interval = Duration.ofMillis(lab.millis() * 20L / 3);
+    Table table = new Table("writer", "adds a second", "MB written");
+    for (String writer : List.of("quiet", "busy, single calls", "busy, batches")) {
+      try (SketchStore store =
+          SketchStore.builder(Workspace.newScratchDirectory()).syncEvery(interval).open()) {
+        BloomFilter filter =
+            store.openOrCreate("filter", BloomSpec.of(capacity, 0.01).allowingOverfill());
+        long step = writer.equals("quiet") ? 1 : 10_000;
+        long before = bytesWritten();
+        long start = System.nanoTime();
+        long adds = 0;
+        for (; System.nanoTime() - start < 10 * interval.toNanos(); adds += step) {
+          Numbers numbers = new Numbers(adds, step);
+          if (writer.endsWith("batches")) {
+            numbers.addTo(filter);
+          } else {
+            numbers.addEachTo(filter);
+          }
+          LockSupport.parkNanos(step == 1 ? interval.toNanos() / 100 : 0);
+        }
+        double rate = 1e9 * adds / (System.nanoTime() - start);
+        table.add(writer, number(rate), number((bytesWritten() - before) / 1e6));
+      }
+    }
+    return table.section(
+        String.format(
+            Locale.ROOT,
+            "A filter for %,d keys on %s, with %,d ms between syncs",
+            capacity,
+            fileSystem(),
+            interval.toMillis()));
+  }
+
+  private static long bytesWritten() throws IOException {
+    String field = "write_bytes: ";
+    return Files.readAllLines(Path.of("/proc/self/io")).stream()
+        .filter(line -> line.startsWith(field))
+        .mapToLong(line -> Long.parseLong(line.substring(field.length())))
+        .sum();
   }
 
   private static String fileSystem() throws IOException {

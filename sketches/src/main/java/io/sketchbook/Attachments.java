@@ -116,8 +116,16 @@ final class Attachments implements SketchFile.Owner {
 
   /** Finds what a handle goes on with, once its file is gone or no longer mapped. */
   Attachment successorOf(Attachment old) {
-    SketchFile file = old.file;
-    discard(old);
+    boolean mustUnmap = retire(old);
+    try {
+      return findSuccessor(old.file);
+    } finally {
+      // Only now, since mapping the successor would have to wait for the unmapping.
+      Housekeeper.unmapLater(mustUnmap ? List.of(old.file.mapping) : List.of());
+    }
+  }
+
+  private Attachment findSuccessor(SketchFile file) {
     try {
       String name = file.location.nameOfSuccessor();
       while (name != null) {
@@ -289,10 +297,9 @@ final class Attachments implements SketchFile.Owner {
 
   /** Lets go of a file that is no longer current. Freeing a large one is too slow for a query. */
   private void discard(Attachment attachment) {
-    if (!attachment.file.mapping.isRetired() && retire(attachment)) {
+    if (retire(attachment)) {
       Housekeeper.unmapLater(List.of(attachment.file.mapping));
     }
-    cache.remove(attachment);
   }
 
   /** Retires a file that has left the store, and says whether the caller must have it unmapped. */

@@ -28,8 +28,8 @@ import java.util.stream.Stream;
 record Images(Contender contender, long capacity, double fpp, Input input) implements Fixture {
   private static final int ERROR_TRIALS = 1000 * Filter.BLOCK;
 
-  /** Sketchbook creates files in writes of this size, which can earn them huge pages. */
-  private static final int WRITE_SIZE = 2 << 20;
+  /** Sketchbook creates files in writes of this size, which decides how Linux caches them. */
+  private static final int WRITE_SIZE = 64 << 10;
 
   Images(Contender contender, long capacity) {
     this(contender, capacity, Filter.FPP, Input.URLS);

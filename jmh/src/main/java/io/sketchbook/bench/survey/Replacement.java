@@ -29,7 +29,12 @@ final class Replacement {
   static String stall(Lab lab) throws IOException, InterruptedException {
     long capacity = lab.shrink(1_000_000_000);
     Table table =
-        new Table("mapping", "longest query ms", "collections", "times as short (target)");
+        new Table(
+            "mapping",
+            "longest query ms",
+            "with no replacement",
+            "collections",
+            "times as short (target)");
     for (String mapping : Entrant.MAPPINGS) {
       try (SketchStore store = lab.newStore()) {
         store.bloom("live", capacity, 0.01).close();
@@ -37,7 +42,11 @@ final class Replacement {
         String[] figures = replaceUnderReader(store, mapping, capacity, lab).split(" ", -1);
         double millis = Long.parseLong(figures[0]) / 1e6;
         table.add(
-            mapping, number(millis), figures[1], lab.targets().judge(TARGET_MILLIS / millis, 1.0));
+            mapping,
+            number(millis),
+            number(Long.parseLong(figures[1]) / 1e6),
+            figures[2],
+            lab.targets().judge(TARGET_MILLIS / millis, 1.0));
       }
     }
     return table.section(
@@ -61,13 +70,14 @@ final class Replacement {
                 Replacement.class.getName(),
                 store.directory().toString(),
                 Long.toString(capacity),
-                Long.toString(60L * lab.millis()))
+                Long.toString(40L * lab.millis()))
             .redirectError(Redirect.INHERIT)
             .start();
     try (BufferedReader lines = reader.inputReader(UTF_8)) {
       String figures = null;
       if (lines.readLine() != null) {
-        Thread.sleep(lab.millis());
+        // As if just built. The kernel may have dropped pages that nobody used meanwhile.
+        store.verify("staged");
         store.replace("live", "staged");
         figures = lines.readLine();
       }
@@ -81,7 +91,7 @@ final class Replacement {
   }
 
   /**
-   * The reader. It says when it is warm, and later prints its longest query and its collections.
+   * The reader. It says when it is warm, and later prints its longest queries and its collections.
    */
   public static void main(String[] args) {
     long capacity = Long.parseLong(args[1]);
@@ -91,10 +101,11 @@ final class Replacement {
     try (SketchStore store = SketchStore.openReadOnly(Path.of(args[0]))) {
       BloomFilter filter = store.open("live", BloomFilter.class);
       longestQuery(filter, nanos / 3);
+      long undisturbed = longestQuery(filter, nanos);
       long before = collections();
       System.out.println("warm");
       long longest = longestQuery(filter, nanos);
-      System.out.println(longest + " " + (collections() - before));
+      System.out.println(longest + " " + undisturbed + " " + (collections() - before));
     } finally {
       Reference.reachabilityFence(live);
     }

@@ -168,7 +168,8 @@ final class Catalog {
     }
   }
 
-  private static void fill(WordFile draft, Filler filler) throws IOException {
+  private void fill(WordFile draft, Filler filler) throws IOException {
+    draft.writeHugePages(directory.writesHugePages());
     filler.fill(draft);
     ByteBuffer header = Header.allocate();
     draft.read(0, header);

@@ -45,7 +45,7 @@ public final class SketchStore implements AutoCloseable {
     directory =
         options.readOnly
             ? StoreDirectory.openReadOnly(options.directory)
-            : StoreDirectory.open(options.directory);
+            : StoreDirectory.open(options.directory, options.hugePages);
     catalog = new Catalog(directory);
     attachments = new Attachments(directory, options.maxMappedSketches, options.clock);
     upkeep = new Upkeep(directory, attachments);
@@ -438,6 +438,7 @@ public final class SketchStore implements AutoCloseable {
   public static final class Builder {
     private final Path directory;
     private boolean readOnly;
+    private boolean hugePages;
     private @Nullable Duration syncInterval;
     private InstantSource clock = InstantSource.system();
     private int maxMappedSketches = 16_384;
@@ -478,6 +479,16 @@ public final class SketchStore implements AutoCloseable {
      */
     public Builder clock(InstantSource clock) {
       this.clock = clock;
+      return this;
+    }
+
+    /**
+     * Has Linux cache the files that this store makes as huge pages, until they leave the cache.
+     * That speeds up a large sketch that is written all over between two syncs. But each changed
+     * bit then costs 2 MiB of write-back, which is a poor bargain for a quiet one.
+     */
+    public Builder hugePages() {
+      hugePages = true;
       return this;
     }
 

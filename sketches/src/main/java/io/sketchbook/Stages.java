@@ -79,6 +79,7 @@ final class Stages {
   }
 
   private boolean append(StageLayout next, WordFile opened) throws IOException {
+    opened.writeHugePages(file.directory.writesHugePages());
     opened.grow(end, end + StageLayout.DESCRIPTOR_BYTES + next.byteSize());
     opened.write(end, next.encodeDescriptor());
     file.writeBack.sync(opened);

@@ -40,7 +40,7 @@ final class StoreDirectory {
 
   private static final long WRITERS_WITHOUT_LOCKS = lockNumber(5, 0);
 
-  private record Writing(LockFile locks, Drafts drafts) {}
+  private record Writing(LockFile locks, Drafts drafts, boolean hugePages) {}
 
   private final Path root;
   private final @Nullable Writing writing;
@@ -63,7 +63,7 @@ final class StoreDirectory {
     return new StoreDirectory(root, null);
   }
 
-  static StoreDirectory open(Path path) throws IOException {
+  static StoreDirectory open(Path path, boolean hugePages) throws IOException {
     LocalFileSystems.require(path);
     createDurably(path.toAbsolutePath());
     Path root = path.toRealPath();
@@ -71,7 +71,7 @@ final class StoreDirectory {
     try {
       Drafts drafts = new Drafts(root.resolve(".drafts"), locks);
       drafts.sweep();
-      return new StoreDirectory(root, new Writing(locks, drafts));
+      return new StoreDirectory(root, new Writing(locks, drafts, hugePages));
     } catch (IOException | RuntimeException e) {
       locks.close();
       throw e;
@@ -168,6 +168,10 @@ final class StoreDirectory {
 
   Drafts drafts() {
     return writing().drafts();
+  }
+
+  boolean writesHugePages() {
+    return writing().hugePages();
   }
 
   Path pathOf(String name) {

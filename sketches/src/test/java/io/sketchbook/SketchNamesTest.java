@@ -58,7 +58,8 @@ class SketchNamesTest extends StoreFixture {
     assertThat(filesIn(scratch)).hasSameSizeAs(NAMES).allMatch(file -> file.startsWith(directory));
 
     assertThat(NAMES).allMatch(store::delete);
-    assertThat(directory.toFile().list()).containsExactlyInAnyOrder(".lock", ".drafts");
+    assertThat(directory.toFile().list((in, name) -> !name.equals(".overlay")))
+        .containsExactlyInAnyOrder(".lock", ".drafts");
   }
 
   @ParameterizedTest

@@ -48,10 +48,13 @@ abstract class StoreFixture {
     return directory.resolve(SketchNames.toPath(name));
   }
 
-  /** Returns every file in a store but its lock file, which shows any litter. */
+  /** Returns every file in a store but its fixtures, which shows any litter. */
   static List<Path> filesIn(Path root) throws IOException {
     try (Stream<Path> paths = Files.walk(root)) {
-      return paths.filter(Files::isRegularFile).filter(path -> !path.endsWith(".lock")).toList();
+      return paths
+          .filter(Files::isRegularFile)
+          .filter(path -> !path.endsWith(".lock") && !path.endsWith(".overlay"))
+          .toList();
     }
   }
 

@@ -2,10 +2,14 @@ package io.sketchbook;
 
 import static io.sketchbook.Specimen.NAME;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
 import io.sketchbook.testkit.Commands;
@@ -15,6 +19,8 @@ import io.sketchbook.testkit.ThisProcess;
 import io.sketchbook.testkit.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -112,6 +118,29 @@ class SyncTest extends SpecimenFixture {
     LongStream.range(0, 10).forEach(filter::add);
 
     assertThat(ThisProcess.bytesDirtied() - before).isBetween(4096L, 10L * (128 << 10));
+  }
+
+  @Test
+  void aStoreThatAsksForHugePagesGetsThemWhereAPlainWriteWould() throws IOException {
+    requireADisk();
+    Path plain = scratch.resolve("plain");
+    try (FileChannel file = FileChannel.open(plain, CREATE_NEW, READ, WRITE)) {
+      file.write(ByteBuffer.allocate(4 << 20));
+      file.force(true);
+      long before = ThisProcess.bytesDirtied();
+      file.write(ByteBuffer.allocate(1), 0);
+      assumeTrue(ThisProcess.bytesDirtied() - before >= 2 << 20, "no huge pages for files here");
+    }
+    try (SketchStore huge = openAnother(directory).hugePages().open()) {
+      BloomFilter filter = huge.openOrCreate(NAME, BloomSpec.ofSize(32 << 20, 25_000_000));
+      filter.add(-1);
+      filter.sync();
+      long before = ThisProcess.bytesDirtied();
+
+      LongStream.range(0, 10).forEach(filter::add);
+
+      assertThat(ThisProcess.bytesDirtied() - before).isGreaterThanOrEqualTo(2 << 20);
+    }
   }
 
   @Test

@@ -26,7 +26,10 @@ public final class WordFile implements AutoCloseable {
    */
   private static final int WRITE_SIZE = 64 << 10;
 
-  private static final ByteBuffer ZEROS = ByteBuffer.allocateDirect(WRITE_SIZE).asReadOnlyBuffer();
+  private static final int HUGE_PAGE_BYTES = 2 << 20;
+
+  private static final ByteBuffer ZEROS =
+      ByteBuffer.allocateDirect(HUGE_PAGE_BYTES).asReadOnlyBuffer();
 
   private interface Operation<T> {
     T on(FileChannel channel) throws IOException;
@@ -37,6 +40,7 @@ public final class WordFile implements AutoCloseable {
   private final Mapping mapping;
   private final long inode;
   private FileChannel channel;
+  private int writeSize = WRITE_SIZE;
 
   WordFile(Path path, boolean writable, Mapping mapping) throws IOException {
     this.path = path;
@@ -81,6 +85,11 @@ public final class WordFile implements AutoCloseable {
         });
   }
 
+  /** Sets whether to write in pieces that ext4 and XFS cache, and map, as huge pages. */
+  public void writeHugePages(boolean huge) {
+    writeSize = huge ? HUGE_PAGE_BYTES : WRITE_SIZE;
+  }
+
   public Path path() {
     return path;
   }
@@ -107,7 +116,7 @@ public final class WordFile implements AutoCloseable {
     long origin = offset - source.position();
     while (source.hasRemaining()) {
       long position = origin + source.position();
-      int size = (int) Math.min(WRITE_SIZE - position % WRITE_SIZE, source.remaining());
+      int size = (int) Math.min(writeSize - position % writeSize, source.remaining());
       int written = run(channel -> channel.write(source.slice(source.position(), size), position));
       source.position(source.position() + written);
     }
@@ -183,7 +192,7 @@ public final class WordFile implements AutoCloseable {
 
   private void writeZeros(long from, long to) throws IOException {
     for (long offset = from; offset < to; ) {
-      int size = (int) Math.min(WRITE_SIZE - offset % WRITE_SIZE, to - offset);
+      int size = (int) Math.min(writeSize - offset % writeSize, to - offset);
       write(offset, ZEROS.slice(0, size));
       offset += size;
     }

@@ -42,7 +42,7 @@ public record Harness(int millis, int forks, List<String> extraFlags) {
   private static final int WARMUP_ITERATIONS = 4;
   private static final int ITERATIONS = 6;
 
-  /** Mapped files can get huge pages from the file system, so peers on the heap get them too. */
+  /** Peers on the heap get huge pages, which shows them at their best. */
   private static final List<String> FLAGS =
       List.of(
           "-Xms2g",

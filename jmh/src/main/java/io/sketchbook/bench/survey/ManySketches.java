@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 
 /** Adds by name, at random, to fewer and to more sketches than a store keeps mapped. */
 final class ManySketches {
-  private static final int ADDS = 20_000;
+  private static final int ADDS = 200_000;
 
   private ManySketches() {}
 

@@ -68,7 +68,7 @@ final class Syncs {
    * Adds for 400 iterations, a minute by default, or until the filter is full. Every add is timed,
    * so the figures include a reading of the clock. An add starts when the last has returned.
    */
-  static String ingest(Lab lab) throws IOException {
+  static String ingest(Lab lab, boolean hugePages) throws IOException {
     long capacity = lab.shrink(1_000_000_000);
     Duration length = Duration.ofMillis(400L * lab.millis());
     Duration interval = length.dividedBy(12);
@@ -83,7 +83,8 @@ final class Syncs {
             "p99 ns",
             "p99.9 ns",
             "longest ms");
-    try (SketchStore store = SketchStore.builder(directory).syncEvery(interval).open()) {
+    SketchStore.Builder options = SketchStore.builder(directory).syncEvery(interval);
+    try (SketchStore store = (hugePages ? options.hugePages() : options).open()) {
       BloomFilter filter = store.bloom("filter", capacity, 0.01);
       long limit = length.toNanos();
       long start = System.nanoTime();
@@ -109,7 +110,7 @@ final class Syncs {
             Locale.ROOT,
             "Ingest into a filter for %,d keys on %s, with %,d ms between syncs",
             capacity,
-            fileSystem(),
+            fileSystem() + (hugePages ? " in huge pages" : ""),
             interval.toMillis()));
   }
 

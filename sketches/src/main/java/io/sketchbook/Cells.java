@@ -25,6 +25,7 @@ abstract class Cells {
   Cells(SketchFile file, SketchSpec<?> spec) {
     this.file = file;
     this.spec = spec;
+    file.isMergedByCopy = spec.isMergeable() && !spec.mergesIdempotently();
   }
 
   static Cells of(SketchFile file, InstantSource clock) {

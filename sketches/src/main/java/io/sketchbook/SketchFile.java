@@ -59,6 +59,9 @@ final class SketchFile {
   final boolean writable;
   final WriteBack writeBack;
 
+  /** Whether a merge into this file goes into a copy when it has no writer. Its cells say so. */
+  volatile boolean isMergedByCopy;
+
   /** The state word in which queries need no further check. */
   private volatile long knownState = LOOK_AGAIN;
 

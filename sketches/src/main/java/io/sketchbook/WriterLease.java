@@ -172,7 +172,7 @@ final class WriterLease {
   }
 
   private void markUnderLock(SketchFile file) throws IOException {
-    if (!keepsLock) {
+    if (!keepsLock && file.isMergedByCopy) {
       directory.declareWritersWithoutLocks();
     }
     LockFile.Lock held = lock;

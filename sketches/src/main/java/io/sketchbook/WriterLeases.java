@@ -23,7 +23,10 @@ final class WriterLeases {
   private static final long MAX_TIDYING_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   /** The kernel and the JDK each walk through all the locks of a file to take one more. */
-  private static final int MAX_KEPT_LOCKS = 1 << 14;
+  private static final int MAX_KEPT_LOCKS = 1 << 10;
+
+  /** For files that a merge may copy, where a missing lock makes all such merges work in place. */
+  private static final int MAX_NEEDED_LOCKS = 1 << 14;
 
   private interface Work {
     void on(WriterLease lease, SketchFile file) throws IOException;
@@ -47,7 +50,8 @@ final class WriterLeases {
     while (true) {
       WriterLease lease = leases.get(file.identity);
       if (lease == null) {
-        leases.putIfAbsent(file.identity, new WriterLease(file, leases.size() < MAX_KEPT_LOCKS));
+        int maxLocks = file.isMergedByCopy ? MAX_NEEDED_LOCKS : MAX_KEPT_LOCKS;
+        leases.putIfAbsent(file.identity, new WriterLease(file, leases.size() < maxLocks));
       } else if (lease.hold(file, mayHaveUpdated)) {
         return;
       } else {

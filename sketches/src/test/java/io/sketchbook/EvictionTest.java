@@ -161,6 +161,28 @@ class EvictionTest extends StoreFixture {
     }
   }
 
+  /** Such a writer keeps no lock, so that another takes itself for the last. */
+  @Test
+  void aWriterOfThousandsOfSketchesMarksOneAgainThatAnotherHasClosed() throws IOException {
+    try (Mount memory = Mount.at(scratch.resolve("memory"), "mount", "-t", "tmpfs", "tmpfs");
+        SketchStore many = SketchStore.open(memory.root());
+        SketchStore other = SketchStore.open(memory.root())) {
+      IntStream.range(0, 1100).forEach(page -> many.hyperLogLog("page/" + page, 3));
+      HyperLogLog last = many.hyperLogLog("last");
+      Path file = memory.root().resolve("last.sketch");
+      other.hyperLogLog("last").close();
+      assertThat(markOf(file)).isEqualTo(CheckedWord.ZERO);
+
+      last.add(1);
+
+      assertThat(markOf(file)).isNotEqualTo(CheckedWord.ZERO);
+    }
+  }
+
+  private static long markOf(Path file) throws IOException {
+    return new ReferenceReader(Files.readAllBytes(file)).word(Header.WRITER_MARK_OFFSET);
+  }
+
   private static void keepHandles(Path root, int sketches, int cap) throws IOException {
     try (SketchStore store = SketchStore.builder(root).maxMappedSketches(cap).open()) {
       List<HyperLogLog> handles = new ArrayList<>();

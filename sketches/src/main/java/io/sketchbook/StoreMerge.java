@@ -71,7 +71,7 @@ final class StoreMerge {
             return cells;
           });
     }
-    if (present.spec.mergesIdempotently()) {
+    if (!present.file.isMergedByCopy) {
       return mergeInPlace();
     }
     long writers = StoreDirectory.writersLock(present.file.identity);

@@ -126,13 +126,7 @@ class UnusualDisksTest extends StoreFixture {
 
   private Mount bakeIntoImage() throws IOException {
     store.close();
-    String layers =
-        "lowerdir=%s,upperdir=%s,workdir=%s"
-            .formatted(
-                directory,
-                Files.createDirectory(scratch.resolve("upper")),
-                Files.createDirectory(scratch.resolve("work")));
-    return Mount.at(scratch.resolve("merged"), "mount", "-t", "overlay", "-o", layers, "overlay");
+    return Mount.overlay(directory, scratch, scratch.resolve("merged"), "rw");
   }
 
   private Path copySparsely(int format, SmallDisk disk) throws IOException {

@@ -103,13 +103,7 @@ class LocalFileSystemsTest {
   }
 
   private Mount overlay(Path lower, Path disk) throws IOException {
-    String layers =
-        "lowerdir=%s,upperdir=%s,workdir=%s,xino=off"
-            .formatted(
-                lower,
-                Files.createDirectory(disk.resolve("upper")),
-                Files.createDirectory(disk.resolve("work")));
-    return Mount.at(scratch.resolve("overlay"), "mount", "-t", "overlay", "-o", layers, "overlay");
+    return Mount.overlay(lower, disk, scratch.resolve("overlay"), "xino=off");
   }
 
   private static void require(String lines) throws IOException {

@@ -20,6 +20,19 @@ public record Mount(Path root) implements AutoCloseable {
     return at(root, "mount", "-o", "bind,ro", source.toString());
   }
 
+  /** Lays an overlay on a directory, with its upper layer on the given disk. */
+  public static Mount overlay(Path lower, Path disk, Path root, String moreOptions)
+      throws IOException {
+    String layers =
+        "lowerdir=%s,upperdir=%s,workdir=%s,%s"
+            .formatted(
+                lower,
+                Files.createDirectory(disk.resolve("upper")),
+                Files.createDirectory(disk.resolve("work")),
+                moreOptions);
+    return at(root, "mount", "-t", "overlay", "-o", layers, "overlay");
+  }
+
   /** Shows a local directory through FUSE, as a file system of the type {@code fuse.<subtype>}. */
   public static Mount fuse(String subtype, Path source, Path root) throws IOException {
     return at(root, "bindfs", "-o", "subtype=" + subtype, source.toString());

@@ -14,7 +14,7 @@
 
   <properties>
     <module.name>io.sketchbook.format</module.name>
-    <javadoc.includes>**/KeyHash.java,**/SketchFormatException.java,**/package-info.java</javadoc.includes>
+    <javadoc.includes>**/KeyHash.java,**/SketchFormatException.java,**/format/package-info.java</javadoc.includes>
   </properties>
 
   <dependencies>

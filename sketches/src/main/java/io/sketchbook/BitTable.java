@@ -1,7 +1,7 @@
 package io.sketchbook;
 
-import io.sketchbook.format.Geometry;
-import io.sketchbook.format.Remix;
+import io.sketchbook.format.internal.Geometry;
+import io.sketchbook.format.internal.Remix;
 import io.sketchbook.offheap.Words;
 
 /**

@@ -1,7 +1,7 @@
 package io.sketchbook;
 
-import io.sketchbook.format.BloomLayout;
-import io.sketchbook.format.Header;
+import io.sketchbook.format.internal.BloomLayout;
+import io.sketchbook.format.internal.Header;
 
 /** The cells of a {@link BloomFilter}: one stage, for good. */
 final class BloomCells extends FilterCells {

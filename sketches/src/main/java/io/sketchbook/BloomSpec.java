@@ -2,13 +2,13 @@ package io.sketchbook;
 
 import static io.sketchbook.FilterMath.BITS;
 
-import io.sketchbook.format.BloomLayout;
-import io.sketchbook.format.FilterTerms;
-import io.sketchbook.format.Geometry;
-import io.sketchbook.format.Header;
-import io.sketchbook.format.Layout;
-import io.sketchbook.format.Require;
-import io.sketchbook.format.StageLayout;
+import io.sketchbook.format.internal.BloomLayout;
+import io.sketchbook.format.internal.BloomTableLayout;
+import io.sketchbook.format.internal.FilterTerms;
+import io.sketchbook.format.internal.Geometry;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.Layout;
+import io.sketchbook.format.internal.Require;
 
 /** The parameters of a {@link BloomFilter}. */
 public final class BloomSpec extends FilterSpec<BloomFilter> {
@@ -26,7 +26,8 @@ public final class BloomSpec extends FilterSpec<BloomFilter> {
     FilterTerms terms = new FilterTerms(0, expectedKeys, fpp, false);
     Geometry geometry = BITS.forAccuracy(expectedKeys, fpp, FilterMath.USUAL_OVERHEAD);
     return new BloomSpec(
-        new BloomLayout(terms, new StageLayout(geometry, Claims.areNeeded(expectedKeys, fpp))));
+        new BloomLayout(
+            terms, new BloomTableLayout(geometry, Claims.areNeeded(expectedKeys, fpp))));
   }
 
   /**
@@ -54,7 +55,7 @@ public final class BloomSpec extends FilterSpec<BloomFilter> {
     return new BloomSpec(
         new BloomLayout(
             new FilterTerms(0, expectedKeys, fpp, false),
-            new StageLayout(BITS.limitedAt(shape, FilterMath.overfullFpp(fpp)), hasClaims)));
+            new BloomTableLayout(BITS.limitedAt(shape, FilterMath.overfullFpp(fpp)), hasClaims)));
   }
 
   /** Returns a spec whose false positives are other keys. Only equal seeds can be merged. */

@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import static io.sketchbook.format.TopKLayout.KEY_BYTES_PER_WORD;
+import static io.sketchbook.format.internal.TopKLayout.KEY_BYTES_PER_WORD;
 
 import com.dynatrace.hash4j.hashing.ByteAccess;
 import com.dynatrace.hash4j.hashing.Hasher64;

@@ -1,11 +1,11 @@
 package io.sketchbook;
 
-import static io.sketchbook.format.TopKLayout.KEY_BYTES_PER_WORD;
-import static io.sketchbook.format.TopKLayout.SLOTS_PER_BUCKET;
+import static io.sketchbook.format.internal.TopKLayout.KEY_BYTES_PER_WORD;
+import static io.sketchbook.format.internal.TopKLayout.SLOTS_PER_BUCKET;
 
 import io.sketchbook.format.KeyHash;
-import io.sketchbook.format.Remix;
-import io.sketchbook.format.TopKLayout;
+import io.sketchbook.format.internal.Remix;
+import io.sketchbook.format.internal.TopKLayout;
 import io.sketchbook.offheap.Words;
 import java.util.HashMap;
 import java.util.Map;

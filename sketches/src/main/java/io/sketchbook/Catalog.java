@@ -2,11 +2,11 @@ package io.sketchbook;
 
 import static io.sketchbook.StoreDirectory.NAMES_LOCK;
 
-import io.sketchbook.format.CheckedWord;
-import io.sketchbook.format.Header;
-import io.sketchbook.format.Kind;
 import io.sketchbook.format.SketchFormatException;
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.CheckedWord;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.Kind;
+import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.offheap.Drafts;
 import io.sketchbook.offheap.LockFile;
 import io.sketchbook.offheap.WordFile;

@@ -1,15 +1,15 @@
 package io.sketchbook;
 
-import io.sketchbook.format.BloomLayout;
-import io.sketchbook.format.CountMinLayout;
-import io.sketchbook.format.CountingLayout;
-import io.sketchbook.format.ExpiringLayout;
-import io.sketchbook.format.HyperLogLogLayout;
-import io.sketchbook.format.Layout;
-import io.sketchbook.format.RingLayout;
-import io.sketchbook.format.ScalableLayout;
-import io.sketchbook.format.StateWord;
-import io.sketchbook.format.TopKLayout;
+import io.sketchbook.format.internal.BloomLayout;
+import io.sketchbook.format.internal.CountMinLayout;
+import io.sketchbook.format.internal.CountingLayout;
+import io.sketchbook.format.internal.ExpiringLayout;
+import io.sketchbook.format.internal.HyperLogLogLayout;
+import io.sketchbook.format.internal.Layout;
+import io.sketchbook.format.internal.RingLayout;
+import io.sketchbook.format.internal.ScalableLayout;
+import io.sketchbook.format.internal.StateWord;
+import io.sketchbook.format.internal.TopKLayout;
 import java.nio.ByteBuffer;
 import java.time.InstantSource;
 import java.util.function.Consumer;

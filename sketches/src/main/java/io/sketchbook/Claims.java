@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import io.sketchbook.format.Geometry;
+import io.sketchbook.format.internal.Geometry;
 import io.sketchbook.offheap.Words;
 
 /**

@@ -1,7 +1,7 @@
 package io.sketchbook;
 
 import io.sketchbook.format.KeyHash;
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.StateWord;
 
 /**
  * Estimates how often each key was added. With plain updates, adds from any number of processes

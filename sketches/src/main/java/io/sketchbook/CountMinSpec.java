@@ -1,7 +1,7 @@
 package io.sketchbook;
 
-import io.sketchbook.format.CountMinLayout;
-import io.sketchbook.format.Require;
+import io.sketchbook.format.internal.CountMinLayout;
+import io.sketchbook.format.internal.Require;
 import java.util.Map;
 
 /** The parameters of a {@link CountMin}. */

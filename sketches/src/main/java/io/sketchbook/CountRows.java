@@ -1,11 +1,11 @@
 package io.sketchbook;
 
-import static io.sketchbook.format.CountMinLayout.ROWS_OFFSET;
-import static io.sketchbook.format.CountMinLayout.TOTALS;
-import static io.sketchbook.format.CountMinLayout.TOTALS_OFFSET;
+import static io.sketchbook.format.internal.CountMinLayout.ROWS_OFFSET;
+import static io.sketchbook.format.internal.CountMinLayout.TOTALS;
+import static io.sketchbook.format.internal.CountMinLayout.TOTALS_OFFSET;
 
-import io.sketchbook.format.CountMinLayout;
-import io.sketchbook.format.Remix;
+import io.sketchbook.format.internal.CountMinLayout;
+import io.sketchbook.format.internal.Remix;
 import io.sketchbook.offheap.Words;
 import java.util.Arrays;
 import java.util.function.Consumer;

@@ -1,8 +1,8 @@
 package io.sketchbook;
 
-import io.sketchbook.format.CountingLayout;
-import io.sketchbook.format.FilterTerms;
-import io.sketchbook.format.Geometry;
+import io.sketchbook.format.internal.CountingLayout;
+import io.sketchbook.format.internal.FilterTerms;
+import io.sketchbook.format.internal.Geometry;
 
 /** The parameters of a {@link CountingBloomFilter}. */
 public final class CountingBloomSpec extends FilterSpec<CountingBloomFilter> {

@@ -1,8 +1,8 @@
 package io.sketchbook;
 
-import io.sketchbook.format.CountingLayout;
-import io.sketchbook.format.Header;
-import io.sketchbook.format.Remix;
+import io.sketchbook.format.internal.CountingLayout;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.Remix;
 
 /** The cells of a {@link CountingBloomFilter}. */
 final class CountingCells extends FilterCells {

@@ -1,8 +1,8 @@
 package io.sketchbook;
 
-import io.sketchbook.format.ExpiringLayout;
-import io.sketchbook.format.FilterTerms;
-import io.sketchbook.format.Geometry;
+import io.sketchbook.format.internal.ExpiringLayout;
+import io.sketchbook.format.internal.FilterTerms;
+import io.sketchbook.format.internal.Geometry;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;

@@ -1,10 +1,10 @@
 package io.sketchbook;
 
 import io.sketchbook.Timekeeper.Reading;
-import io.sketchbook.format.ExpiringLayout;
-import io.sketchbook.format.Geometry;
-import io.sketchbook.format.Header;
-import io.sketchbook.format.RotationWord;
+import io.sketchbook.format.internal.ExpiringLayout;
+import io.sketchbook.format.internal.Geometry;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.RotationWord;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.InstantSource;

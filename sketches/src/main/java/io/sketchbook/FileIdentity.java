@@ -2,8 +2,8 @@ package io.sketchbook;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import io.sketchbook.format.CheckedWord;
-import io.sketchbook.format.Header;
+import io.sketchbook.format.internal.CheckedWord;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,11 +1,11 @@
 package io.sketchbook;
 
-import static io.sketchbook.format.Header.LAST_NAME_OFFSET;
-import static io.sketchbook.format.Header.STATE_OFFSET;
+import static io.sketchbook.format.internal.Header.LAST_NAME_OFFSET;
+import static io.sketchbook.format.internal.Header.STATE_OFFSET;
 
-import io.sketchbook.format.CheckedWord;
-import io.sketchbook.format.Header;
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.CheckedWord;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.offheap.WordFile;
 import io.sketchbook.offheap.Words;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.sketchbook;
 
-import io.sketchbook.format.FilterTerms;
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.FilterTerms;
+import io.sketchbook.format.internal.StateWord;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 

@@ -1,12 +1,12 @@
 package io.sketchbook;
 
-import static io.sketchbook.format.Geometry.WORDS_PER_LINE;
+import static io.sketchbook.format.internal.Geometry.WORDS_PER_LINE;
 import static java.lang.StrictMath.exp;
 import static java.lang.StrictMath.log;
 import static java.lang.StrictMath.log1p;
 import static java.lang.StrictMath.pow;
 
-import io.sketchbook.format.Geometry;
+import io.sketchbook.format.internal.Geometry;
 import java.util.function.LongPredicate;
 
 /**

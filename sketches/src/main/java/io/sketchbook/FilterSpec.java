@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import io.sketchbook.format.FilterLayout;
+import io.sketchbook.format.internal.FilterLayout;
 import java.util.Map;
 
 /**

@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import io.sketchbook.format.CountMinLayout;
+import io.sketchbook.format.internal.CountMinLayout;
 import org.jspecify.annotations.Nullable;
 
 /** The cells of a {@link FrequencySketch}. */

@@ -1,11 +1,11 @@
 package io.sketchbook;
 
-import static io.sketchbook.format.StateWord.BYTE_KEYS;
-import static io.sketchbook.format.StateWord.LONG_KEYS;
+import static io.sketchbook.format.internal.StateWord.BYTE_KEYS;
+import static io.sketchbook.format.internal.StateWord.LONG_KEYS;
 
 import io.sketchbook.format.KeyHash;
-import io.sketchbook.format.Require;
-import io.sketchbook.format.Utf8;
+import io.sketchbook.format.internal.Require;
+import io.sketchbook.format.internal.keys.Utf8;
 import io.sketchbook.offheap.Pin;
 import io.sketchbook.offheap.UnmappedException;
 import java.nio.ByteBuffer;

@@ -1,13 +1,13 @@
 package io.sketchbook;
 
-import static io.sketchbook.format.Header.ROTATION_OFFSET;
+import static io.sketchbook.format.internal.Header.ROTATION_OFFSET;
 
 import io.sketchbook.Timekeeper.Reading;
-import io.sketchbook.format.ClockWord;
-import io.sketchbook.format.ExpiringLayout;
-import io.sketchbook.format.Remix;
-import io.sketchbook.format.RotationWord;
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.ClockWord;
+import io.sketchbook.format.internal.ExpiringLayout;
+import io.sketchbook.format.internal.Remix;
+import io.sketchbook.format.internal.RotationWord;
+import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.LockFile;
 import java.io.IOException;

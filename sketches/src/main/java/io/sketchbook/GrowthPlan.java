@@ -2,10 +2,10 @@ package io.sketchbook;
 
 import static io.sketchbook.FilterMath.BITS;
 
-import io.sketchbook.format.FilterTerms;
-import io.sketchbook.format.Geometry;
-import io.sketchbook.format.ScalableLayout;
-import io.sketchbook.format.StageLayout;
+import io.sketchbook.format.internal.BloomTableLayout;
+import io.sketchbook.format.internal.FilterTerms;
+import io.sketchbook.format.internal.Geometry;
+import io.sketchbook.format.internal.ScalableLayout;
 
 /**
  * Sizes the stages of a scalable filter (Almeida, Baquero, Preguiça and Hutchison, 2007).
@@ -27,13 +27,13 @@ final class GrowthPlan {
     return (long) (collisionShare(fpp) * 0x1p64);
   }
 
-  static StageLayout firstStage(FilterTerms terms) {
+  static BloomTableLayout firstStage(FilterTerms terms) {
     FilterMath.requireEnoughHashes(terms.capacity(), terms.fpp(), collisionShare(terms.fpp()));
     return stage(terms.fpp(), 0, terms.capacity());
   }
 
   /** Returns the next stage: as large as the factor asks or the limits leave, and at least keys. */
-  static StageLayout nextStage(
+  static BloomTableLayout nextStage(
       ScalableLayout layout, Stage[] stages, long bytes, int keys, SketchFile file) {
     double fpp = layout.terms().fpp();
     long keysLeft = maxKeys(fpp);
@@ -43,11 +43,11 @@ final class GrowthPlan {
       keysLeft -= previous;
     }
     long wanted = Math.max(keys, previous * layout.growthFactor());
-    long bytesLeft = layout.maxBytes() - bytes - StageLayout.DESCRIPTOR_BYTES;
+    long bytesLeft = layout.maxBytes() - bytes - BloomTableLayout.DESCRIPTOR_BYTES;
     boolean isShortOfBytes = false;
     for (long size = wanted; size >= keys && stages.length < MAX_STAGES; size = size * 3 / 4) {
       if (size <= Math.min(keysLeft, FilterTerms.MAX_CAPACITY >> 4)) {
-        StageLayout next = stage(fpp, stages.length, size);
+        BloomTableLayout next = stage(fpp, stages.length, size);
         if (next.geometry().keyLimit() <= keysLeft) {
           if (next.byteSize() <= bytesLeft) {
             return next;
@@ -61,12 +61,12 @@ final class GrowthPlan {
         : SketchFullException.ofHashes(file, fpp);
   }
 
-  private static StageLayout stage(double fpp, int index, long keys) {
+  private static BloomTableLayout stage(double fpp, int index, long keys) {
     double share = (fpp - collisionShare(fpp)) / ((index + 1) * (index + 2));
     Geometry shape =
         BITS.smallest((long) Math.ceil(keys * MARGIN * MARGIN), share, FilterMath.LAYERED_OVERHEAD);
     long keyLimit = (long) (BITS.keysAtCellFpp(shape, share) / MARGIN);
-    return new StageLayout(FilterMath.withLimit(shape, keyLimit), Claims.areNeeded(keys, fpp));
+    return new BloomTableLayout(FilterMath.withLimit(shape, keyLimit), Claims.areNeeded(keys, fpp));
   }
 
   private static double collisionShare(double fpp) {

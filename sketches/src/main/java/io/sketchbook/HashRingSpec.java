@@ -1,7 +1,7 @@
 package io.sketchbook;
 
 import io.sketchbook.format.KeyHash;
-import io.sketchbook.format.RingLayout;
+import io.sketchbook.format.internal.RingLayout;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;

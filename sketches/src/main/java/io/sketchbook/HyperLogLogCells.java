@@ -3,10 +3,10 @@ package io.sketchbook;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
-import io.sketchbook.format.Header;
-import io.sketchbook.format.HyperLogLogLayout;
 import io.sketchbook.format.KeyHash;
-import io.sketchbook.format.Remix;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.HyperLogLogLayout;
+import io.sketchbook.format.internal.Remix;
 import io.sketchbook.offheap.Words;
 import java.nio.ByteBuffer;
 

@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import io.sketchbook.format.HyperLogLogLayout;
+import io.sketchbook.format.internal.HyperLogLogLayout;
 import java.util.Map;
 
 /** The parameters of a {@link HyperLogLog}. */

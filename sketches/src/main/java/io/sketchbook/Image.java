@@ -2,8 +2,8 @@ package io.sketchbook;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import io.sketchbook.format.Header;
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.offheap.Words;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -2,7 +2,7 @@ package io.sketchbook;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.sketchbook.format.Require;
+import io.sketchbook.format.internal.Require;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import io.sketchbook.format.KeyBytes;
+import io.sketchbook.format.internal.keys.KeyBytes;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

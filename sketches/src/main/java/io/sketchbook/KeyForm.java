@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.StateWord;
 
 /** How keys were given to a sketch. The number 42 and the text "42" are different keys. */
 public enum KeyForm {

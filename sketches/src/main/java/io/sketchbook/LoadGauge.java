@@ -1,10 +1,10 @@
 package io.sketchbook;
 
-import static io.sketchbook.format.Geometry.LINE_BYTES;
-import static io.sketchbook.format.Geometry.WORDS_PER_LINE;
+import static io.sketchbook.format.internal.Geometry.LINE_BYTES;
+import static io.sketchbook.format.internal.Geometry.WORDS_PER_LINE;
 
-import io.sketchbook.format.Geometry;
-import io.sketchbook.format.Remix;
+import io.sketchbook.format.internal.Geometry;
+import io.sketchbook.format.internal.Remix;
 import java.util.List;
 import java.util.function.Predicate;
 

@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import static io.sketchbook.format.Header.STATE_OFFSET;
+import static io.sketchbook.format.internal.Header.STATE_OFFSET;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.sketchbook.offheap.WordFile;

@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import io.sketchbook.format.CountMinLayout;
+import io.sketchbook.format.internal.CountMinLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,13 +1,13 @@
 package io.sketchbook;
 
-import static io.sketchbook.format.RingLayout.SLOTS_OFFSET;
+import static io.sketchbook.format.internal.RingLayout.SLOTS_OFFSET;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
-import io.sketchbook.format.Remix;
-import io.sketchbook.format.Require;
-import io.sketchbook.format.RingLayout;
+import io.sketchbook.format.internal.Remix;
+import io.sketchbook.format.internal.Require;
+import io.sketchbook.format.internal.RingLayout;
 import io.sketchbook.offheap.Words;
 import java.nio.ByteBuffer;
 import java.util.BitSet;

@@ -3,8 +3,8 @@ package io.sketchbook;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sketchbook.format.Require;
-import io.sketchbook.format.RingLayout;
+import io.sketchbook.format.internal.Require;
+import io.sketchbook.format.internal.RingLayout;
 import java.io.Serializable;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;

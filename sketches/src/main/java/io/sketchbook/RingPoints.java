@@ -3,9 +3,9 @@ package io.sketchbook;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.sketchbook.format.KeyHash;
-import io.sketchbook.format.Remix;
-import io.sketchbook.format.Require;
-import io.sketchbook.format.RingLayout;
+import io.sketchbook.format.internal.Remix;
+import io.sketchbook.format.internal.Require;
+import io.sketchbook.format.internal.RingLayout;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 

@@ -1,7 +1,7 @@
 package io.sketchbook;
 
-import io.sketchbook.format.FilterTerms;
-import io.sketchbook.format.ScalableLayout;
+import io.sketchbook.format.internal.FilterTerms;
+import io.sketchbook.format.internal.ScalableLayout;
 import java.util.Map;
 import java.util.OptionalLong;
 

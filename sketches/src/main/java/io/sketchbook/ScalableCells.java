@@ -1,8 +1,8 @@
 package io.sketchbook;
 
-import io.sketchbook.format.Header;
-import io.sketchbook.format.ScalableLayout;
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.ScalableLayout;
+import io.sketchbook.format.internal.StateWord;
 import java.io.UncheckedIOException;
 
 /**

@@ -1,8 +1,8 @@
 package io.sketchbook;
 
-import static io.sketchbook.format.StateWord.BYTE_KEYS;
-import static io.sketchbook.format.StateWord.HASHED_KEYS;
-import static io.sketchbook.format.StateWord.LONG_KEYS;
+import static io.sketchbook.format.internal.StateWord.BYTE_KEYS;
+import static io.sketchbook.format.internal.StateWord.HASHED_KEYS;
+import static io.sketchbook.format.internal.StateWord.LONG_KEYS;
 
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.offheap.Pin;

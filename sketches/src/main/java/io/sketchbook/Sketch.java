@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.Pin;
 import io.sketchbook.offheap.UnmappedException;

@@ -1,12 +1,12 @@
 package io.sketchbook;
 
-import static io.sketchbook.format.Header.STATE_OFFSET;
+import static io.sketchbook.format.internal.Header.STATE_OFFSET;
 
-import io.sketchbook.format.CheckedWord;
-import io.sketchbook.format.Header;
-import io.sketchbook.format.Layout;
 import io.sketchbook.format.SketchFormatException;
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.CheckedWord;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.Layout;
+import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.MappedFile;
 import io.sketchbook.offheap.WordFile;

@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import io.sketchbook.format.FilterTerms;
+import io.sketchbook.format.internal.FilterTerms;
 
 /**
  * A filter refused new keys, to keep its error rate. Nothing of the refused call was recorded. The

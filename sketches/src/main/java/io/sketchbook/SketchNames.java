@@ -2,7 +2,7 @@ package io.sketchbook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sketchbook.format.Require;
+import io.sketchbook.format.internal.Require;
 import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.util.HexFormat;

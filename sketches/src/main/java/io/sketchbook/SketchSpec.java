@@ -2,8 +2,8 @@ package io.sketchbook;
 
 import static java.util.stream.Collectors.joining;
 
-import io.sketchbook.format.Header;
-import io.sketchbook.format.Layout;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.Layout;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.io.Serializable;

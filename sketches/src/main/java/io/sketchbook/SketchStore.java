@@ -1,7 +1,7 @@
 package io.sketchbook;
 
-import io.sketchbook.format.Require;
 import io.sketchbook.format.SketchFormatException;
+import io.sketchbook.format.internal.Require;
 import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.LockFile;
 import io.sketchbook.offheap.WordFile;

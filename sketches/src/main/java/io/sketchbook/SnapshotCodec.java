@@ -4,10 +4,10 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
-import io.sketchbook.format.Header;
-import io.sketchbook.format.Layout;
-import io.sketchbook.format.SnapshotHeader;
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.Layout;
+import io.sketchbook.format.internal.SnapshotHeader;
+import io.sketchbook.format.internal.StateWord;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

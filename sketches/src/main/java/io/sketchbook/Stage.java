@@ -1,14 +1,14 @@
 package io.sketchbook;
 
-import io.sketchbook.format.Remix;
-import io.sketchbook.format.StageLayout;
+import io.sketchbook.format.internal.BloomTableLayout;
+import io.sketchbook.format.internal.Remix;
 import io.sketchbook.offheap.Words;
 import org.jspecify.annotations.Nullable;
 
 /** A table of bits together with its rule for picking winners. */
 record Stage(BitTable table, @Nullable Claims claims) {
   /** Places the stage with this index in its filter at an offset in the words. */
-  static Stage at(Words words, long start, StageLayout layout, long seed, int index) {
+  static Stage at(Words words, long start, BloomTableLayout layout, long seed, int index) {
     long salt = Remix.salt(seed, Remix.FILTER_LINES, index);
     return new Stage(
         new BitTable(words, start + layout.claimsBytes(), layout.geometry(), salt),

@@ -1,9 +1,9 @@
 package io.sketchbook;
 
-import io.sketchbook.format.Header;
-import io.sketchbook.format.ScalableLayout;
-import io.sketchbook.format.StageLayout;
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.BloomTableLayout;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.ScalableLayout;
+import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.WordFile;
 import io.sketchbook.offheap.Words;
@@ -70,7 +70,7 @@ final class Stages {
     if (!catchUp() || newest().gauge.hasRoomFor(keys)) {
       return false;
     }
-    StageLayout next = GrowthPlan.nextStage(layout, mapped, end, keys, file);
+    BloomTableLayout next = GrowthPlan.nextStage(layout, mapped, end, keys, file);
     if (file.location.visit(true, opened -> append(next, opened)) == null) {
       return false;
     }
@@ -78,9 +78,9 @@ final class Stages {
     return catchUp();
   }
 
-  private boolean append(StageLayout next, WordFile opened) throws IOException {
+  private boolean append(BloomTableLayout next, WordFile opened) throws IOException {
     opened.writeHugePages(file.directory.writesHugePages());
-    opened.grow(end, end + StageLayout.DESCRIPTOR_BYTES + next.byteSize());
+    opened.grow(end, end + BloomTableLayout.DESCRIPTOR_BYTES + next.byteSize());
     opened.write(end, next.encodeDescriptor());
     file.writeBack.sync(opened);
     return true;
@@ -94,13 +94,14 @@ final class Stages {
   }
 
   private void mapNext(WordFile opened) throws IOException {
-    ByteBuffer descriptor = StageLayout.allocateDescriptor();
+    ByteBuffer descriptor = BloomTableLayout.allocateDescriptor();
     opened.read(end, descriptor);
-    StageLayout next = StageLayout.decodeDescriptor(descriptor, opened.length() - end, file.path);
-    Words words = file.mapMore(opened, end + StageLayout.DESCRIPTOR_BYTES, next.byteSize());
+    BloomTableLayout next =
+        BloomTableLayout.decodeDescriptor(descriptor, opened.length() - end, file.path);
+    Words words = file.mapMore(opened, end + BloomTableLayout.DESCRIPTOR_BYTES, next.byteSize());
     Stage[] grown = Arrays.copyOf(mapped, mapped.length + 1);
     grown[mapped.length] = Stage.at(words, 0, next, layout.seed(), mapped.length);
-    end = end + StageLayout.DESCRIPTOR_BYTES + next.byteSize();
+    end = end + BloomTableLayout.DESCRIPTOR_BYTES + next.byteSize();
     mapped = grown;
   }
 }

@@ -1,10 +1,10 @@
 package io.sketchbook;
 
-import static io.sketchbook.format.Header.ROTATION_OFFSET;
+import static io.sketchbook.format.internal.Header.ROTATION_OFFSET;
 
-import io.sketchbook.format.ClockWord;
-import io.sketchbook.format.ExpiringLayout;
-import io.sketchbook.format.RotationWord;
+import io.sketchbook.format.internal.ClockWord;
+import io.sketchbook.format.internal.ExpiringLayout;
+import io.sketchbook.format.internal.RotationWord;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import io.sketchbook.format.TopKLayout;
+import io.sketchbook.format.internal.TopKLayout;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package io.sketchbook;
 
-import io.sketchbook.format.CountMinLayout;
-import io.sketchbook.format.TopKLayout;
+import io.sketchbook.format.internal.CountMinLayout;
+import io.sketchbook.format.internal.TopKLayout;
 import java.util.Map;
 
 /** The parameters of a {@link TopK}. */

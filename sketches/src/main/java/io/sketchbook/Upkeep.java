@@ -1,7 +1,7 @@
 package io.sketchbook;
 
-import io.sketchbook.format.Header;
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.WholeFiles;
 import io.sketchbook.offheap.WordFile;

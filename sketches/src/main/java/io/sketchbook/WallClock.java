@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import io.sketchbook.format.ClockWord;
+import io.sketchbook.format.internal.ClockWord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;

@@ -1,8 +1,8 @@
 package io.sketchbook;
 
-import io.sketchbook.format.CheckedWord;
-import io.sketchbook.format.Header;
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.CheckedWord;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.offheap.LockFile;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;

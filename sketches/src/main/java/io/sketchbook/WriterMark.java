@@ -1,11 +1,11 @@
 package io.sketchbook;
 
-import static io.sketchbook.format.Header.WRITER_MARK_OFFSET;
+import static io.sketchbook.format.internal.Header.WRITER_MARK_OFFSET;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sketchbook.format.CheckedWord;
 import io.sketchbook.format.KeyHash;
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.CheckedWord;
+import io.sketchbook.format.internal.StateWord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.sketchbook.format.Header;
-import io.sketchbook.format.RotationWord;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.RotationWord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.sketchbook.format.Geometry;
-import io.sketchbook.format.Header;
 import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.internal.Geometry;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.offheap.WordFile;
 import io.sketchbook.offheap.Words;
 import java.io.IOException;

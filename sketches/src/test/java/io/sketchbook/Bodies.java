@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import io.sketchbook.format.Header;
+import io.sketchbook.format.internal.Header;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

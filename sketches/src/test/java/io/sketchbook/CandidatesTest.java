@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sketchbook.format.KeyHash;
-import io.sketchbook.format.Remix;
-import io.sketchbook.format.TopKLayout;
+import io.sketchbook.format.internal.Remix;
+import io.sketchbook.format.internal.TopKLayout;
 import io.sketchbook.offheap.Preemption;
 import java.util.List;
 import java.util.stream.IntStream;

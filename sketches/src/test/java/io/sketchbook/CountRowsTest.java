@@ -2,8 +2,8 @@ package io.sketchbook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sketchbook.format.CountMinLayout;
 import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.internal.CountMinLayout;
 import io.sketchbook.offheap.Preemption;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;

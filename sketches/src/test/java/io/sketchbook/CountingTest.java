@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sketchbook.HaltedPuppet.Step;
-import io.sketchbook.format.Header;
 import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.testkit.ThisProcess;
 import io.sketchbook.testkit.Threads;
 import java.io.IOException;

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
-import io.sketchbook.format.Header;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.testkit.SmallDisk;
 import io.sketchbook.testkit.Threads;
 import java.io.IOException;

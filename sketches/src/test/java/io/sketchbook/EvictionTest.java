@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.sketchbook.format.CheckedWord;
-import io.sketchbook.format.Header;
 import io.sketchbook.format.SketchFormatException;
+import io.sketchbook.format.internal.CheckedWord;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.testkit.Mount;
 import io.sketchbook.testkit.ThisProcess;
 import io.sketchbook.testkit.Threads;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sketchbook.format.CountMinLayout;
+import io.sketchbook.format.internal.CountMinLayout;
 import io.sketchbook.testkit.ChildJvm;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

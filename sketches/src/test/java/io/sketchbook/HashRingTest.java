@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.sketchbook.format.Header;
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.SketchFormatException;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.testkit.ThisProcess;
 import java.io.IOException;
 import java.nio.file.Files;

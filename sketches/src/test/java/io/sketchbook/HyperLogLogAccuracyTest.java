@@ -3,7 +3,7 @@ package io.sketchbook;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.sketchbook.format.Header;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
-import io.sketchbook.format.Header;
 import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.testkit.ThisProcess;
 import io.sketchbook.testkit.Threads;
 import java.io.IOException;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sketchbook.format.CheckedWord;
-import io.sketchbook.format.Header;
+import io.sketchbook.format.internal.CheckedWord;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.testkit.ChildJvm;
 import java.io.IOException;
 import java.net.URL;

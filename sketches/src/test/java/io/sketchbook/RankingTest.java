@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sketchbook.format.KeyHash;
-import io.sketchbook.format.TopKLayout;
+import io.sketchbook.format.internal.TopKLayout;
 import io.sketchbook.offheap.Preemption;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sketchbook.HaltedPuppet.Step;
 import io.sketchbook.format.SketchFormatException;
-import io.sketchbook.format.SnapshotHeader;
+import io.sketchbook.format.internal.SnapshotHeader;
 import io.sketchbook.testkit.SmallDisk;
 import io.sketchbook.testkit.Threads;
 import java.io.ByteArrayInputStream;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.sketchbook.format.Header;
 import io.sketchbook.format.SketchFormatException;
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.testkit.Threads;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.sketchbook.HaltedPuppet.Step;
-import io.sketchbook.format.Header;
 import io.sketchbook.format.SketchFormatException;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.testkit.SmallDisk;
 import io.sketchbook.testkit.Threads;
 import java.io.ByteArrayInputStream;

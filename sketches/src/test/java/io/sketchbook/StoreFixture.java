@@ -2,7 +2,7 @@ package io.sketchbook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sketchbook.format.Header;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.offheap.WordFile;
 import io.sketchbook.offheap.Words;
 import io.sketchbook.testkit.ThisProcess;

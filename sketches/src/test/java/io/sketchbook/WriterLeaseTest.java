@@ -2,8 +2,8 @@ package io.sketchbook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sketchbook.format.CheckedWord;
-import io.sketchbook.format.Header;
+import io.sketchbook.format.internal.CheckedWord;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.testkit.ChildJvm;
 import io.sketchbook.testkit.Commands;
 import java.io.IOException;

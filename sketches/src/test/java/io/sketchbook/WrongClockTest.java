@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.sketchbook.HaltedPuppet.Step;
-import io.sketchbook.format.Header;
+import io.sketchbook.format.internal.Header;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

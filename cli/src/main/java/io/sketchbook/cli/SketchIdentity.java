@@ -2,8 +2,8 @@ package io.sketchbook.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sketchbook.format.CheckedWord;
-import io.sketchbook.format.Header;
+import io.sketchbook.format.internal.CheckedWord;
+import io.sketchbook.format.internal.Header;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sketchbook.cli.input.Chunk;
-import io.sketchbook.format.CheckedWord;
-import io.sketchbook.format.Header;
+import io.sketchbook.format.internal.CheckedWord;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.testkit.ChildJvm;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,8 +3,8 @@ package io.sketchbook.cli;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sketchbook.format.Header;
-import io.sketchbook.format.StateWord;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.StateWord;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

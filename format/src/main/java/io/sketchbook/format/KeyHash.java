@@ -2,6 +2,8 @@ package io.sketchbook.format;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import io.sketchbook.format.internal.keys.KeyBytes;
+import io.sketchbook.format.internal.keys.Utf8;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import net.openhft.chronicle.bytes.BytesStore;

@@ -21,7 +21,8 @@ public final class SketchFormatException extends RuntimeException {
     return needsUpgrade;
   }
 
-  static SketchFormatException fromLaterRelease(Object file, String cause) {
+  /** Returns the error for a file that only a later release can read. */
+  public static SketchFormatException fromLaterRelease(Object file, String cause) {
     return new SketchFormatException(file + " " + cause + "; upgrade Sketchbook", true);
   }
 

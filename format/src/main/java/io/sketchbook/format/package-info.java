@@ -1,8 +1,6 @@
 /**
- * What the bytes of a sketch file mean, as {@code docs/format.md} specifies them.
- *
- * <p>{@link io.sketchbook.format.KeyHash} and {@link io.sketchbook.format.SketchFormatException}
- * are public API. The rest is internal to Sketchbook, and any release may change it.
+ * How a key becomes the hash that every sketch works from, and the exception for bytes that are not
+ * a sketch.
  */
 @NullMarked
 package io.sketchbook.format;

@@ -3,7 +3,7 @@ package io.sketchbook.offheap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sketchbook.format.Layout;
+import io.sketchbook.format.internal.Layout;
 import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;

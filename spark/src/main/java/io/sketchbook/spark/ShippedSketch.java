@@ -8,7 +8,7 @@ import io.sketchbook.ExpiringBloomFilter;
 import io.sketchbook.KeyForm;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
-import io.sketchbook.format.Header;
+import io.sketchbook.format.internal.Header;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

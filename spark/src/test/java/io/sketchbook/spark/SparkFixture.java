@@ -3,7 +3,7 @@ package io.sketchbook.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sketchbook.SketchStore;
-import io.sketchbook.format.Header;
+import io.sketchbook.format.internal.Header;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

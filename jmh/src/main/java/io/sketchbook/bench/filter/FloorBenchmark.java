@@ -1,7 +1,7 @@
 package io.sketchbook.bench.filter;
 
 import static io.sketchbook.bench.filter.Filter.BLOCK;
-import static io.sketchbook.format.Geometry.LINE_BYTES;
+import static io.sketchbook.format.internal.Geometry.LINE_BYTES;
 
 import io.sketchbook.BloomSpec;
 import io.sketchbook.bench.harness.Workspace;

@@ -1,9 +1,9 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
 /** A Bloom filter of fixed size: the header and one stage. */
-public record BloomLayout(FilterTerms terms, StageLayout stage) implements FilterLayout {
+public record BloomLayout(FilterTerms terms, BloomTableLayout stage) implements FilterLayout {
   static BloomLayout read(Fields fields) {
-    return new BloomLayout(FilterTerms.read(fields), StageLayout.read(fields));
+    return new BloomLayout(FilterTerms.read(fields), BloomTableLayout.read(fields));
   }
 
   @Override

@@ -1,9 +1,11 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.SketchFormatException;
 import java.nio.ByteBuffer;
 
 /**

@@ -1,5 +1,6 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
+import io.sketchbook.format.KeyHash;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

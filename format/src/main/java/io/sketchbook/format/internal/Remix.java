@@ -1,4 +1,6 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
+
+import io.sketchbook.format.KeyHash;
 
 /**
  * Derives as many unrelated values from a key's one hash as its uses need. Each use has salts of

@@ -1,4 +1,4 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
 /** What the layouts of all filters share. */
 public interface FilterLayout extends Layout {

@@ -1,4 +1,4 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
 /**
  * What an expiring filter knows of the clocks that wrote its {@link RotationWord}. It lies where

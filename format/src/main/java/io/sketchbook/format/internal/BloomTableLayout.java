@@ -1,7 +1,9 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.SketchFormatException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 
@@ -14,13 +16,13 @@ import java.nio.ByteBuffer;
  * | header or descriptor | claims, if any | lines of 512 bits |
  * </pre>
  */
-public record StageLayout(Geometry geometry, boolean hasClaims) implements Serializable {
+public record BloomTableLayout(Geometry geometry, boolean hasClaims) implements Serializable {
   public static final int DESCRIPTOR_BYTES = Geometry.LINE_BYTES;
 
   private static final int CHECKSUM_OFFSET = DESCRIPTOR_BYTES - Long.BYTES;
 
-  static StageLayout read(Fields fields) {
-    return new StageLayout(Geometry.read(fields), fields.nextBoolean());
+  static BloomTableLayout read(Fields fields) {
+    return new BloomTableLayout(Geometry.read(fields), fields.nextBoolean());
   }
 
   void write(Fields fields) {
@@ -41,12 +43,13 @@ public record StageLayout(Geometry geometry, boolean hasClaims) implements Seria
   /**
    * Validates a descriptor against the bytes that its file has from where the descriptor starts.
    */
-  public static StageLayout decodeDescriptor(ByteBuffer descriptor, long bytesLeft, Object file) {
+  public static BloomTableLayout decodeDescriptor(
+      ByteBuffer descriptor, long bytesLeft, Object file) {
     try {
       if (descriptor.clear().getLong(CHECKSUM_OFFSET) != checksum(descriptor)) {
         throw new IllegalArgumentException("a stage is missing, or does not match its checksum");
       }
-      StageLayout stage = read(new Fields(descriptor));
+      BloomTableLayout stage = read(new Fields(descriptor));
       if (!stage.encodeDescriptor().equals(descriptor.clear())) {
         throw new IllegalArgumentException("a stage has a spare word that is not zero");
       }

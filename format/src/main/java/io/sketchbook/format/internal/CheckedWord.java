@@ -1,4 +1,4 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
 /**
  * A header word that changes by CAS, and so carries its own check: 56 bits of value, under a top

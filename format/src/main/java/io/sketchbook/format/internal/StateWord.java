@@ -1,4 +1,4 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
 /**
  * The one read-mostly word that tells a handle, with a single load, that something has happened.

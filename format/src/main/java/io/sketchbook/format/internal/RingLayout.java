@@ -1,4 +1,4 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
 /**
  * A consistent-hash ring. Its body never changes, so the header has a checksum of it; a change of

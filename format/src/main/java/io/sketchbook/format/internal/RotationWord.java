@@ -1,4 +1,4 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
 /**
  * The whole schedule of an expiring filter in one word, so that a rotation is one CAS.

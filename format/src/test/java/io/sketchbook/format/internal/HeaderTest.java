@@ -1,9 +1,11 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.SketchFormatException;
 import java.nio.ByteBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,7 +17,7 @@ class HeaderTest {
   private static final BloomLayout LAYOUT =
       new BloomLayout(
           new FilterTerms(-7, 1000, 0.01, true),
-          new StageLayout(new Geometry(2, 3, 50, 1600), true));
+          new BloomTableLayout(new Geometry(2, 3, 50, 1600), true));
 
   @Test
   void aHeaderDecodesToItsLayout() {

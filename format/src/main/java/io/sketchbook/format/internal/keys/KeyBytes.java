@@ -1,4 +1,4 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal.keys;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 

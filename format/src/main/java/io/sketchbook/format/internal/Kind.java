@@ -1,5 +1,6 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
+import io.sketchbook.format.SketchFormatException;
 import java.util.function.Function;
 
 /** The kinds of sketch, with the numbers that stand for them in a header. */

@@ -1,4 +1,4 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
 /**
  * A Count-Min sketch. The totals hold, in stripes, what the first row does not tell of the sum of

@@ -1,4 +1,4 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,10 +1,11 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
 /**
  * A Bloom filter that grows: the header, the first stage, and as many more as the state word
  * counts. Bytes after those are left from a growth that was cut short, and mean nothing.
  */
-public record ScalableLayout(FilterTerms terms, StageLayout first, int growthFactor, long maxBytes)
+public record ScalableLayout(
+    FilterTerms terms, BloomTableLayout first, int growthFactor, long maxBytes)
     implements FilterLayout {
   public ScalableLayout {
     Require.inRange("the growth factor", growthFactor, 2, 16);
@@ -13,7 +14,10 @@ public record ScalableLayout(FilterTerms terms, StageLayout first, int growthFac
 
   static ScalableLayout read(Fields fields) {
     return new ScalableLayout(
-        FilterTerms.read(fields), StageLayout.read(fields), fields.nextInt(), fields.nextLong());
+        FilterTerms.read(fields),
+        BloomTableLayout.read(fields),
+        fields.nextInt(),
+        fields.nextLong());
   }
 
   @Override

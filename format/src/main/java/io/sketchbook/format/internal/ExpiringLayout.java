@@ -1,4 +1,4 @@
-package io.sketchbook.format;
+package io.sketchbook.format.internal;
 
 /**
  * A Bloom filter that forgets: a ring of equal tables, which the {@link RotationWord} turns. They

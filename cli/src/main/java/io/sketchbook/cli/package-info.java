@@ -1,7 +1,7 @@
 /**
- * The {@code sketchbook} command. {@link io.sketchbook.cli.Main} lists the subcommands, each of
- * which is one class. What differs between kinds of sketch is in {@code SketchKind} and {@code
- * Facts}.
+ * The {@code sketchbook} command, built on the library's public API. Each of its packages uses only
+ * those after it: {@code command}, {@code dedupe}, {@code kind}, {@code option}, {@code report},
+ * {@code console}, {@code input} and {@code output}.
  */
 @NullMarked
 package io.sketchbook.cli;

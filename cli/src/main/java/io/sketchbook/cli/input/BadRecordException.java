@@ -1,6 +1,6 @@
 package io.sketchbook.cli.input;
 
-/** The current line is at fault. {@link KeyReader} adds its file and number to the message. */
+/** The current line is at fault. {@code InputFiles} adds its file and number to the message. */
 final class BadRecordException extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private static final int EXCERPT_LENGTH = 300;

@@ -18,17 +18,17 @@ import org.apache.commons.csv.CSVRecord;
  * Takes keys from a column. The parser sees each byte as one character, so keys keep their exact
  * bytes in any encoding. It gets one line at a time, so what it has read is the record as written.
  */
-final class CsvFormat extends RecordFormat {
+public final class CsvFormat extends RecordFormat {
   private final String column;
   private final CSVFormat dialect;
 
-  CsvFormat(String column, char delimiter) {
+  public CsvFormat(String column, char delimiter) {
     this.column = column;
     dialect = CSVFormat.RFC4180.builder().setDelimiter(delimiter).get();
   }
 
   @Override
-  void read(Lines lines, ChunkWriter chunks) throws IOException {
+  void read(Lines lines, RecordBatcher batcher) throws IOException {
     RecordText text = new RecordText(lines);
     int index = -1;
     try (CSVParser parser = dialect.parse(text)) {
@@ -40,10 +40,10 @@ final class CsvFormat extends RecordFormat {
         if (index < 0) {
           List<String> names = record.stream().map(CsvFormat::decode).toList();
           index = indexIn(names);
-          chunks.header(names, text.bytes, length);
+          batcher.header(names, text.bytes, length);
         } else if (index < record.size()) {
           byte[] key = record.get(index).getBytes(ISO_8859_1);
-          chunks.append(key, 0, key.length, text.bytes, 0, length);
+          batcher.append(key, 0, key.length, text.bytes, 0, length);
         } else {
           throw new BadRecordException(
               "'%s' is column %d, but this record has only %d"

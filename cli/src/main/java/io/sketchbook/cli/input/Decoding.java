@@ -79,7 +79,7 @@ final class Decoding {
       return ended ? -1 : super.read(into, offset, length);
     }
 
-    /** On more, a decoder would read on, and might wait, before it returned what it has. */
+    /** If told of more bytes, a decoder would read on, and might wait, before it returned any. */
     @Override
     public int available() {
       return 0;

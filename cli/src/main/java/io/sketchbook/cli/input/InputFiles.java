@@ -47,7 +47,7 @@ public final class InputFiles {
     return size;
   }
 
-  /** Any thread may ask. */
+  /** Returns the stored bytes that have been read so far. Any thread may call this. */
   public long bytesRead() {
     return bytesRead.get();
   }
@@ -59,24 +59,24 @@ public final class InputFiles {
     return Files.notExists(file) ? "there is no such file" : "permission denied";
   }
 
-  void readInto(ChunkWriter chunks) throws IOException {
+  void readInto(RecordBatcher batcher) throws IOException {
     for (Path file : files) {
       if (file.equals(STANDARD_STREAM)) {
-        read("standard input", standardInput, chunks);
+        read("standard input", standardInput, batcher);
       } else {
         // Unlike a channel's stream, this one knows what a named pipe has available.
         try (InputStream in = new FileInputStream(file.toFile())) {
-          read(file.toString(), in, chunks);
+          read(file.toString(), in, batcher);
         }
       }
     }
   }
 
-  private void read(String name, InputStream in, ChunkWriter chunks) throws IOException {
+  private void read(String name, InputStream in, RecordBatcher batcher) throws IOException {
     try {
-      Lines lines = new Lines(Decoding.decode(new FlushingBeforeWait(in, chunks)));
+      Lines lines = new Lines(Decoding.decode(new FlushingBeforeWait(in, batcher)));
       try {
-        format.read(lines, chunks);
+        format.read(lines, batcher);
       } catch (BadRecordException e) {
         throw new IllegalArgumentException(
             name + ", line " + lines.number() + ": " + e.getMessage(), e);
@@ -92,11 +92,11 @@ public final class InputFiles {
 
   /** Hands on the records so far whenever a read may block, so that none waits for later ones. */
   private final class FlushingBeforeWait extends FilterInputStream {
-    private final ChunkWriter chunks;
+    private final RecordBatcher batcher;
 
-    FlushingBeforeWait(InputStream in, ChunkWriter chunks) {
+    FlushingBeforeWait(InputStream in, RecordBatcher batcher) {
       super(in);
-      this.chunks = chunks;
+      this.batcher = batcher;
     }
 
     @Override
@@ -117,7 +117,7 @@ public final class InputFiles {
 
     private void flushIfIdle() throws IOException {
       if (in.available() == 0) {
-        chunks.flush();
+        batcher.flush();
       }
     }
   }

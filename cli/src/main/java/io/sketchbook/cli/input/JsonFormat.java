@@ -12,24 +12,24 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Takes keys from a top-level field: a string's UTF-8, or a number or boolean as written. */
-final class JsonFormat extends RecordFormat {
+public final class JsonFormat extends RecordFormat {
   private static final String REMEDY = "; give one JSON object a line, as jq -c does";
 
   private final JsonFactory json = new JsonFactory();
   private final List<String> names = new ArrayList<>();
   private final String field;
 
-  JsonFormat(String field) {
+  public JsonFormat(String field) {
     this.field = field;
   }
 
   @Override
-  void read(Lines lines, ChunkWriter chunks) throws IOException {
+  void read(Lines lines, RecordBatcher batcher) throws IOException {
     while (lines.advance()) {
       try (JsonParser parser = json.createParser(lines.buffer(), lines.start(), lines.length())) {
         if (parser.nextToken() != null) {
           byte[] key = keyOf(parser).getBytes(UTF_8);
-          chunks.append(key, 0, key.length, lines.buffer(), lines.start(), lines.length());
+          batcher.append(key, 0, key.length, lines.buffer(), lines.start(), lines.length());
         }
       } catch (JsonProcessingException e) {
         String cause = e.getOriginalMessage().replaceFirst(" \\((start marker|for).*", "");

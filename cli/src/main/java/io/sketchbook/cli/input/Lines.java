@@ -82,7 +82,7 @@ final class Lines {
     return IntStream.range(start, limit).filter(at -> buffer[at] == wanted).count();
   }
 
-  /** Tests eight bytes at a time. Returns {@code limit} if there is none. */
+  /** Returns the offset of the next newline, or {@code limit}. It tests eight bytes at a time. */
   private int findNewline(int from) {
     int at = from;
     for (; at <= limit - Long.BYTES; at += Long.BYTES) {

@@ -6,19 +6,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 
 /** Lines of {@code count<TAB>key}. The key is all that follows the first tab. */
-final class WeightedFormat extends RecordFormat {
-  private final DecimalKey decimal = new DecimalKey();
+public final class WeightedFormat extends RecordFormat {
+  private final DecimalParser decimal = new DecimalParser();
 
   @Override
-  void read(Lines lines, ChunkWriter chunks) throws IOException {
+  void read(Lines lines, RecordBatcher batcher) throws IOException {
     while (lines.advance()) {
       if (lines.length() > 0) {
-        readLine(lines.buffer(), lines.start(), lines.start() + lines.length(), chunks);
+        readLine(lines.buffer(), lines.start(), lines.start() + lines.length(), batcher);
       }
     }
   }
 
-  private void readLine(byte[] line, int start, int end, ChunkWriter chunks) throws IOException {
+  private void readLine(byte[] line, int start, int end, RecordBatcher batcher) throws IOException {
     int tab = start;
     while (tab < end && line[tab] >= '0' && line[tab] <= '9') {
       tab++;
@@ -30,11 +30,12 @@ final class WeightedFormat extends RecordFormat {
     }
     for (int at = tab; at < end; at++) {
       if (line[at] == '\r') {
-        // Else a file with CR endings would count as one key, with the first line's weight.
+        // Without this check, a file with CR endings would count as one key, with the first line's
+        // weight.
         throw new BadRecordException("a CR stands inside the line; end lines with LF or CRLF");
       }
     }
-    chunks.weighNext(decimal.parse(line, start, tab - start, "a count must be below 2^63"));
-    chunks.append(line, tab + 1, end - tab - 1, line, start, end - start);
+    batcher.weighNext(decimal.parse(line, start, tab - start, "a count must be below 2^63"));
+    batcher.append(line, tab + 1, end - tab - 1, line, start, end - start);
   }
 }

@@ -1,6 +1,7 @@
 /**
  * Turns files into batches of hashed keys: bytes ({@code Decoding}), then {@code Lines}, then
- * records ({@code RecordFormat}), then {@code Chunk}s, which {@code KeyReader} hands to a command.
+ * records ({@code RecordFormat}), then a {@code RecordBatch}, which {@code KeyReader} gives to a
+ * command's {@code BatchHandler}.
  */
 @NullMarked
 package io.sketchbook.cli.input;

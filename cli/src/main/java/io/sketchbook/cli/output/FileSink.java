@@ -86,7 +86,10 @@ final class FileSink extends RecordSink {
     }
   }
 
-  /** Removes only what a kill has cut short. Any other unfinished line is the user's. */
+  /**
+   * Removes a last line that a kill has cut short. Any other unfinished line is the user's, and
+   * gets a newline.
+   */
   private void finishLastLine(boolean wasCut) throws IOException {
     if (reader == null || !(wasCut || startsOnFreshLines)) {
       return;

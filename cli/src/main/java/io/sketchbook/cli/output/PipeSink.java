@@ -20,7 +20,7 @@ final class PipeSink extends RecordSink {
   private final @Nullable PipeWatch watch;
   private long delivered;
 
-  /** Without a watch, what is written counts as read. */
+  /** If the watch is null, the sink takes whatever it has written as read. */
   PipeSink(StandardOutput out, Destination destination, @Nullable PipeWatch watch) {
     super(out);
     this.destination = destination;

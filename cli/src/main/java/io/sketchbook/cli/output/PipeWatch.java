@@ -37,14 +37,14 @@ final class PipeWatch {
       };
 
   private final FileInputStream pipe = new FileInputStream(FileDescriptor.out);
-  // Kept, because the descriptor that the selector watches would close with it.
+  // This stream stays open, because the descriptor that the selector watches would close with it.
   private final Optional<FileOutputStream> reopened = reopen();
   private @Nullable Selector selector;
   private boolean readerAwaitsExit;
 
   private PipeWatch() {}
 
-  /** Only Linux tells a pipe's writer how much it holds. */
+  /** Returns null except on Linux, which alone tells a pipe's writer how much the pipe holds. */
   static @Nullable PipeWatch ifPossible() {
     return Files.exists(Path.of("/proc/self/fd/1")) ? new PipeWatch() : null;
   }
@@ -54,7 +54,8 @@ final class PipeWatch {
   }
 
   /**
-   * A writing end never has anything to read, so it is selected only for the loss of its reader.
+   * Says whether the pipe still has a reader. A writing end never has anything to read, so it is
+   * selected only for the loss of its reader.
    */
   boolean hasReader() throws IOException {
     if (selector == null) {

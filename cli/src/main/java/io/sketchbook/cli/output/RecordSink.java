@@ -15,17 +15,6 @@ public class RecordSink {
     this.out = out;
   }
 
-  /** Returns the sink that suits this process's standard output. */
-  public static RecordSink of(StandardOutput out) {
-    Destination destination = new Destination();
-    return switch (destination.type()) {
-      case FILE -> new FileSink(out, destination);
-      case PIPE -> new PipeSink(out, destination, PipeWatch.ifPossible());
-      case SOCKET -> new PipeSink(out, destination, null);
-      case OTHER -> new RecordSink(out);
-    };
-  }
-
   public void write(Records records) throws IOException {
     write(records, 0, records.count());
   }

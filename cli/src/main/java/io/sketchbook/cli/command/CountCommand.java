@@ -1,0 +1,56 @@
+package io.sketchbook.cli.command;
+
+import io.sketchbook.Bounds;
+import io.sketchbook.HyperLogLog;
+import io.sketchbook.MembershipFilter;
+import io.sketchbook.Sketch;
+import io.sketchbook.SketchStore;
+import io.sketchbook.cli.option.PrefixOption;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "count",
+    description = {
+      "Print the number of distinct keys in the union of hll sketches.",
+      "Also takes one filter, and estimates the keys that it holds."
+    },
+    footer = {
+      "  sketchbook count monday tuesday",
+      "  sketchbook count --prefix visitors/2025-01 --bounds"
+    })
+final class CountCommand extends Subcommand {
+  @Parameters(paramLabel = "NAME", description = "The sketches.")
+  private List<String> names = new ArrayList<>();
+
+  @Mixin private PrefixOption prefix;
+
+  @Option(
+      names = "--bounds",
+      description = "Print estimate<TAB>lower<TAB>upper, a range that is right 95 times in 100.")
+  private boolean withBounds;
+
+  @Override
+  public Integer call() throws IOException {
+    try (SketchStore store = openStoreReadOnly()) {
+      console().print(count(store, prefix.selectAtLeastOne(store, names)) + "\n");
+    }
+    return ExitStatus.SUCCESS;
+  }
+
+  private String count(SketchStore store, List<String> chosen) {
+    Sketch first = store.open(chosen.get(0), Sketch.class);
+    lostAddsWarning().check(store, chosen);
+    if (first instanceof MembershipFilter filter && chosen.size() == 1 && !withBounds) {
+      return Long.toString(filter.approximateCount());
+    }
+    require(first, HyperLogLog.class, "count needs hll sketches, or one filter and no --bounds");
+    Bounds bounds = store.unionBounds(chosen);
+    return bounds.estimate() + (withBounds ? "\t" + bounds.lower() + "\t" + bounds.upper() : "");
+  }
+}

@@ -1,0 +1,117 @@
+package io.sketchbook.cli.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sketchbook.KeyForm;
+import io.sketchbook.SketchStore;
+import io.sketchbook.TopK;
+import io.sketchbook.cli.console.Display;
+import io.sketchbook.cli.console.Terminal;
+import io.sketchbook.cli.option.KeyFormOption;
+import io.sketchbook.cli.option.PrefixOption;
+import io.sketchbook.cli.report.LabelledKeyPrinter;
+import io.sketchbook.cli.report.Report;
+import io.sketchbook.cli.report.ReportFormat;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "top",
+    description = {
+      "Print count<TAB>key for the most frequent keys of top-k sketches.",
+      "Several are read as one. A terminal gets bars."
+    },
+    footer = {"  sketchbook top pages -n 10", "  sketchbook top --prefix pages/12:0 --json"})
+final class TopCommand extends Subcommand {
+  private static final int MAX_BAR_WIDTH = 30;
+
+  @Parameters(paramLabel = "NAME", description = "The sketches.")
+  private List<String> names = new ArrayList<>();
+
+  @Mixin private PrefixOption prefix;
+
+  @Option(
+      names = {"-n", "--limit"},
+      paramLabel = "N",
+      description = "Print at most N keys. Default: k.")
+  private int limit = Integer.MAX_VALUE;
+
+  @Mixin private KeyFormOption keys;
+  @Mixin private ReportFormat format;
+
+  private boolean longKeys;
+
+  @Override
+  public Integer call() throws IOException {
+    if (limit < 1) {
+      throw new IllegalArgumentException("--limit is " + limit + ", but must be at least 1");
+    }
+    List<TopK.Entry> entries = rank();
+    if (format.isJson()) {
+      console().print(format.renderAll(entries.stream().map(this::row).toList(), List.of()));
+      return ExitStatus.SUCCESS;
+    }
+    Optional<Terminal> terminal = console().terminal(Terminal.Stream.OUT);
+    if (terminal.isPresent()) {
+      console().print(chart(entries, Math.min(MAX_BAR_WIDTH, terminal.get().columns() / 4)));
+    } else {
+      LabelledKeyPrinter lines = new LabelledKeyPrinter(console().newSink());
+      for (TopK.Entry entry : entries) {
+        byte[] key = spelling(entry);
+        lines.add(Long.toString(entry.count()), key, 0, key.length);
+      }
+      lines.flush();
+    }
+    return ExitStatus.SUCCESS;
+  }
+
+  private List<TopK.Entry> rank() {
+    try (SketchStore store = openStoreReadOnly()) {
+      List<TopK> sketches = new ArrayList<>();
+      for (String name : prefix.selectAtLeastOne(store, names)) {
+        TopK sketch = open(store, name, TopK.class, "top needs a top-k");
+        longKeys |= keys.formFor(sketch) == KeyForm.LONG;
+        lostAddsWarning().check(sketch);
+        sketches.add(sketch);
+      }
+      return TopK.topOf(sketches).stream().limit(limit).toList();
+    }
+  }
+
+  private byte[] spelling(TopK.Entry entry) {
+    byte[] key = entry.key();
+    if (longKeys && key.length == Long.BYTES) {
+      return Long.toString(ByteBuffer.wrap(key).order(ByteOrder.LITTLE_ENDIAN).getLong())
+          .getBytes(UTF_8);
+    }
+    return key;
+  }
+
+  private String text(TopK.Entry entry) {
+    return new String(spelling(entry), UTF_8);
+  }
+
+  private Report row(TopK.Entry entry) {
+    return new Report().put("count", entry.count()).put("key", text(entry));
+  }
+
+  private String chart(List<TopK.Entry> entries, int barWidth) {
+    StringBuilder chart = new StringBuilder();
+    for (TopK.Entry entry : entries) {
+      long most = entries.get(0).count();
+      String count = Display.value(entry.count());
+      chart.append(" ".repeat(Display.value(most).length() - count.length())).append(count);
+      chart.append(' ').append(Terminal.bar((double) entry.count() / most, barWidth));
+      chart.append(' ').append(Display.printable(text(entry))).append('\n');
+    }
+    return chart.toString();
+  }
+}

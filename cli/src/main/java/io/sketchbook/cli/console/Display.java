@@ -1,0 +1,59 @@
+package io.sketchbook.cli.console;
+
+import static java.util.stream.Collectors.joining;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Values as people read them, the same in every locale. */
+public final class Display {
+  private static final MathContext THREE_DIGITS = new MathContext(3);
+  private static final String[] BYTE_UNITS = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
+  private static final Pattern UNPRINTABLE =
+      Pattern.compile("[\\p{Cc}\\u2028-\\u202e\\u2066-\\u2069]");
+
+  private Display() {}
+
+  public static String value(Object value) {
+    if (value instanceof Double number) {
+      return rounded(BigDecimal.valueOf(number));
+    } else if (value instanceof Number number) {
+      return String.format(Locale.ROOT, "%,d", number.longValue());
+    } else if (value instanceof Boolean yes) {
+      return yes ? "yes" : "no";
+    } else if (value instanceof Duration duration) {
+      return duration.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
+    } else if (value instanceof Collection<?> items) {
+      return items.isEmpty() ? "-" : items.stream().map(Display::value).collect(joining(", "));
+    }
+    return printable(value.toString());
+  }
+
+  public static String bytes(long bytes) {
+    BigDecimal size = new BigDecimal(bytes, THREE_DIGITS);
+    int unit = (size.precision() - size.scale() - 1) / 3;
+    return rounded(size.movePointLeft(3 * unit)) + " " + BYTE_UNITS[unit];
+  }
+
+  public static String percent(double share) {
+    return String.format(Locale.ROOT, "%.1f%%", 100 * share);
+  }
+
+  /** Escapes what would break a line, or give orders to a terminal. */
+  public static String printable(String text) {
+    return UNPRINTABLE
+        .matcher(text)
+        .replaceAll(
+            found -> Matcher.quoteReplacement("\\u%04x".formatted((int) found.group().charAt(0))));
+  }
+
+  private static String rounded(BigDecimal number) {
+    BigDecimal rounded = number.round(THREE_DIGITS).stripTrailingZeros();
+    return rounded.scale() < 0 ? rounded.toPlainString() : rounded.toString().replace('E', 'e');
+  }
+}

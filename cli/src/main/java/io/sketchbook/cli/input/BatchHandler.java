@@ -1,0 +1,17 @@
+package io.sketchbook.cli.input;
+
+import java.io.IOException;
+
+/** What a command does with the batches that {@code KeyReader} reads. */
+public interface BatchHandler {
+  /** Works on a batch on the reading thread, before {@link #handle} gets it. */
+  default void prepare(RecordBatch batch) {}
+
+  /** Works on a batch, which is valid only during the call. */
+  void handle(RecordBatch batch) throws IOException;
+
+  /** Works while no input comes, and says whether to be called again if that goes on. */
+  default boolean whileIdle() throws IOException {
+    return false;
+  }
+}

@@ -1,8 +1,0 @@
-package io.sketchbook.cli.input;
-
-/** The text that a {@link Chunk} keeps beside each hash. */
-public enum Kept {
-  NOTHING,
-  KEYS,
-  RECORDS
-}

@@ -34,8 +34,6 @@
     <test.timeout>4m</test.timeout>
     <!-- The last version that runs on Java 17. -->
     <formatter.version>1.28.0</formatter.version>
-    <!-- The classes of a module that are public API. -->
-    <javadoc.includes>**/*.java</javadoc.includes>
     <lint.javac>-Xlint:all</lint.javac>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone.options>
   </properties>
@@ -142,6 +140,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <!-- Tests are compiled and run on the class path, where they reach internal packages. -->
+            <useModulePath>false</useModulePath>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -151,9 +153,6 @@
               <manifest>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
               </manifest>
-              <manifestEntries>
-                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
-              </manifestEntries>
             </archive>
           </configuration>
         </plugin>
@@ -170,6 +169,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.opens}</argLine>
+            <useModulePath>false</useModulePath>
             <excludedGroups>${test.excludedTags}</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
@@ -235,12 +235,8 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <version>3.12.0</version>
         <configuration>
-          <sourcepath>${project.build.sourceDirectory}</sourcepath>
-          <sourceFileIncludes>${javadoc.includes}</sourceFileIncludes>
-          <!-- For the classes that those refer to. -->
-          <additionalOptions>-sourcepath '${project.build.sourceDirectory}'</additionalOptions>
+          <excludePackageNames>*.internal:*.internal.*:io.sketchbook.offheap</excludePackageNames>
           <doclint>all,-missing</doclint>
-          <legacyMode>true</legacyMode>
           <detectJavaApiLink>false</detectJavaApiLink>
           <detectOfflineLinks>false</detectOfflineLinks>
           <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
@@ -284,6 +280,25 @@
       <properties>
         <formatter.version>1.30.0</formatter.version>
       </properties>
+    </profile>
+    <!-- A test that fell back to buffers would pass, and say nothing of this JDK's mapping. -->
+    <profile>
+      <id>test-the-foreign-mapping</id>
+      <activation>
+        <jdk>[22,)</jdk>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <sketchbook.mapping>foreign</sketchbook.mapping>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- Adds the long tests. -->
     <profile>

@@ -12,11 +12,6 @@
   <artifactId>sketchbook-cli</artifactId>
   <description>The sketchbook command.</description>
 
-  <properties>
-    <module.name>io.sketchbook.cli</module.name>
-    <javadoc.includes>**/Main.java,**/cli/package-info.java</javadoc.includes>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.sketchbook</groupId>
@@ -57,6 +52,25 @@
       </resource>
     </resources>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>io.sketchbook.cli</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <sourceFileIncludes>**/Main.java,**/cli/package-info.java</sourceFileIncludes>
+          <!-- For the classes that those refer to. -->
+          <additionalOptions>-sourcepath '${project.build.sourceDirectory}'</additionalOptions>
+          <legacyMode>true</legacyMode>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>

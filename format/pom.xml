@@ -12,11 +12,6 @@
   <artifactId>sketchbook-format</artifactId>
   <description>What the bytes of a sketch file mean, and how a key becomes a hash.</description>
 
-  <properties>
-    <module.name>io.sketchbook.format</module.name>
-    <javadoc.includes>**/KeyHash.java,**/SketchFormatException.java,**/format/package-info.java</javadoc.includes>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>com.dynatrace.hash4j</groupId>

@@ -14,7 +14,6 @@
 
   <properties>
     <maven.javadoc.skip>true</maven.javadoc.skip>
-    <module.name>io.sketchbook.bench</module.name>
     <maven.install.skip>true</maven.install.skip>
     <lint.javac>-Xlint:all,-processing</lint.javac>
     <jmh.version>1.37</jmh.version>

@@ -13,7 +13,8 @@
   <description>A file as atomic 64-bit words: create, map, grow, lock, sync, unmap.</description>
 
   <properties>
-    <module.name>io.sketchbook.offheap</module.name>
+    <!-- Nothing here is public API. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>
@@ -41,6 +42,9 @@
                 </goals>
                 <configuration>
                   <release>22</release>
+                  <multiReleaseOutput>true</multiReleaseOutput>
+                  <!-- It would take its own output for a changed dependency, and rebuild every time. -->
+                  <useIncrementalCompilation>false</useIncrementalCompilation>
                   <compileSourceRoots>
                     <root>${project.basedir}/src/main/java22</root>
                   </compileSourceRoots>
@@ -49,20 +53,33 @@
             </executions>
           </plugin>
           <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <archive>
+                <manifestEntries>
+                  <Multi-Release>true</Multi-Release>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </plugin>
+          <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>build-helper-maven-plugin</artifactId>
             <executions>
-              <!-- For the sources jar, and too late for the compilation for Java 17. -->
+              <!-- For the sources jar, and too late to be copied into the main one. -->
               <execution>
                 <id>foreign</id>
                 <phase>verify</phase>
                 <goals>
-                  <goal>add-source</goal>
+                  <goal>add-resource</goal>
                 </goals>
                 <configuration>
-                  <sources>
-                    <source>src/main/java22</source>
-                  </sources>
+                  <resources>
+                    <resource>
+                      <directory>src/main/java22</directory>
+                      <targetPath>META-INF/versions/22</targetPath>
+                    </resource>
+                  </resources>
                 </configuration>
               </execution>
             </executions>

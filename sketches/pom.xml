@@ -12,10 +12,6 @@
   <artifactId>sketchbook-sketches</artifactId>
   <description>The public API: the store, its sketches and their sizing.</description>
 
-  <properties>
-    <module.name>io.sketchbook</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.sketchbook</groupId>

@@ -13,7 +13,6 @@
   <description>Builds and queries sketches on Apache Spark.</description>
 
   <properties>
-    <module.name>io.sketchbook.spark</module.name>
     <!-- What spark-submit would give the driver. -->
     <spark.options>
       ${test.opens}
@@ -50,6 +49,23 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>io.sketchbook.spark</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- Spark's jars share packages, so they cannot be modules. -->
+          <legacyMode>true</legacyMode>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

@@ -1,7 +1,6 @@
 package io.sketchbook.offheap;
 
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileChannel.MapMode;
@@ -23,27 +22,13 @@ enum Mapping {
     Words map(
         Path path, FileChannel channel, MapMode mode, long offset, long length, boolean shared)
         throws IOException {
-      try {
-        // By name, since only a build on Java 22 or later has the class.
-        return (Words)
-            Class.forName("io.sketchbook.offheap.ForeignWords")
-                .getDeclaredConstructors()[0]
-                .newInstance(path, channel, mode, offset, length, shared);
-      } catch (InvocationTargetException e) {
-        throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
-      } catch (ReflectiveOperationException e) {
-        throw new LinkageError("the java.lang.foreign mapping is incomplete", e);
-      }
+      return ForeignMapper.map(path, channel, mode, offset, length, shared);
     }
   };
 
   private static final String PROPERTY = "sketchbook.mapping";
 
-  private static final boolean HAS_FOREIGN =
-      Runtime.version().feature() >= 22 && Mapping.class.getResource("ForeignWords.class") != null;
-
-  private static final String CHOICE =
-      System.getProperty(PROPERTY, HAS_FOREIGN ? "foreign" : "buffer");
+  private static final String CHOICE = choice();
 
   /** Whether the JDK stops a call whose mapping is closed under it. A constant, for the JIT. */
   static final boolean STOPS_RUNNING_CALLS = CHOICE.equals("foreign");
@@ -58,7 +43,7 @@ enum Mapping {
     if (ByteOrder.nativeOrder() != ByteOrder.LITTLE_ENDIAN) {
       throw new IllegalStateException("Sketchbook needs a little-endian processor");
     }
-    if (STOPS_RUNNING_CALLS && !HAS_FOREIGN) {
+    if (STOPS_RUNNING_CALLS && !ForeignMapper.isAvailable()) {
       throw new IllegalStateException(
           PROPERTY + "=foreign needs Sketchbook to be built and run on Java 22 or later");
     }
@@ -69,5 +54,14 @@ enum Mapping {
           throw new IllegalStateException(
               PROPERTY + " is '" + CHOICE + "', but must be buffer or foreign");
     };
+  }
+
+  /** Leaves {@link ForeignMapper} alone if the user chose, since it may load a second subclass. */
+  private static String choice() {
+    String asked = System.getProperty(PROPERTY);
+    if (asked != null) {
+      return asked;
+    }
+    return ForeignMapper.isAvailable() ? "foreign" : "buffer";
   }
 }

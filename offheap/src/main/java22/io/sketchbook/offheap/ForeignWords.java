@@ -23,7 +23,7 @@ final class ForeignWords extends Words {
   private final Arena arena;
   private final MemorySegment segment;
 
-  ForeignWords(
+  private ForeignWords(
       Path path, FileChannel channel, MapMode mode, long offset, long length, boolean shared)
       throws IOException {
     super(path, length);
@@ -35,6 +35,13 @@ final class ForeignWords extends Words {
       arena.close();
       throw e;
     }
+  }
+
+  /** {@code ForeignMapper} may define this class from its one file, so it has no nested class. */
+  static Words map(
+      Path path, FileChannel channel, MapMode mode, long offset, long length, boolean shared)
+      throws IOException {
+    return new ForeignWords(path, channel, mode, offset, length, shared);
   }
 
   @Override

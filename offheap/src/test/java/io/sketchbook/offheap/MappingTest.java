@@ -3,14 +3,17 @@ package io.sketchbook.offheap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sketchbook.testkit.ChildJvm;
+import io.sketchbook.testkit.Commands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The choice of a mapping, in JVMs that have only the flags which each test gives them. */
@@ -34,6 +37,26 @@ class MappingTest {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource("io.sketchbook.testkit.ChildJvm#mappings")
+  void aJvmLoadsOneSubclassOfWords(List<String> mapping) throws Exception {
+    List<String> flags = new ArrayList<>(mapping);
+    flags.add("-Xlog:class+load");
+    try (ChildJvm child = start(flags)) {
+      assertThat(child.finish())
+          .filteredOn(line -> line.matches(".*\\.offheap\\.\\w+Words source:.*"))
+          .hasSize(1);
+    }
+  }
+
+  @Test
+  @EnabledForJreRange(minVersion = 22)
+  void buffersAreUsedIfPackagingDroppedTheClassesForJava22() throws Exception {
+    try (ChildJvm child = start(classPathWithoutVersionedClasses())) {
+      assertThat(child.finish()).containsExactly("BufferWords 42");
+    }
+  }
+
   @Test
   @EnabledForJreRange(maxVersion = 21)
   void oldJdksRefuseTheForeignMapping() throws Exception {
@@ -44,6 +67,14 @@ class MappingTest {
   void anUnknownMappingIsRefusedWithTheChoices() throws Exception {
     assertThat(refusal(List.of("-Dsketchbook.mapping=mmap")))
         .contains("'mmap'", "buffer or foreign");
+  }
+
+  private List<String> classPathWithoutVersionedClasses() throws Exception {
+    Path classes = Path.of(Words.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    Path stripped = Files.createDirectory(directory.resolve("classes"));
+    Commands.run(List.of("cp", "-R", classes.resolve("io").toString(), stripped.toString()));
+    String classPath = System.getProperty("java.class.path");
+    return List.of("-cp", classPath.replace(classes.toString(), stripped.toString()));
   }
 
   private String refusal(List<String> flags) throws Exception {

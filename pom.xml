@@ -31,6 +31,9 @@
       --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED
     </test.opens>
     <test.excludedTags>stress</test.excludedTags>
+    <!-- When the tests without and with the tag "slow" run. A module can call all of its own slow. -->
+    <test.quickPhase>test</test.quickPhase>
+    <test.slowPhase>integration-test</test.slowPhase>
     <test.timeout>4m</test.timeout>
     <!-- The last version that runs on Java 17. -->
     <formatter.version>1.28.0</formatter.version>
@@ -179,6 +182,25 @@
               <jqwik.seeds.whenfixed>ALLOW</jqwik.seeds.whenfixed>
             </systemPropertyVariables>
           </configuration>
+          <executions>
+            <execution>
+              <id>default-test</id>
+              <phase>${test.quickPhase}</phase>
+              <configuration>
+                <excludedGroups>slow,${test.excludedTags}</excludedGroups>
+              </configuration>
+            </execution>
+            <execution>
+              <id>slow-tests</id>
+              <phase>${test.slowPhase}</phase>
+              <goals>
+                <goal>test</goal>
+              </goals>
+              <configuration>
+                <groups>slow</groups>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -300,11 +322,40 @@
         </plugins>
       </build>
     </profile>
+    <!-- Tests that -Dtest names run at once, slow or not. -->
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <phase>test</phase>
+                <configuration>
+                  <excludedGroups>${test.excludedTags}</excludedGroups>
+                </configuration>
+              </execution>
+              <execution>
+                <id>slow-tests</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Adds the long tests. -->
     <profile>
       <id>stress</id>
       <properties>
-        <test.excludedTags />
+        <test.excludedTags>no-tag</test.excludedTags>
         <test.timeout>2h</test.timeout>
       </properties>
     </profile>

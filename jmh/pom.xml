@@ -13,6 +13,8 @@
   <description>Benchmarks beside the peers, and jcstress tests.</description>
 
   <properties>
+    <test.quickPhase>integration-test</test.quickPhase>
+    <test.slowPhase>none</test.slowPhase>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>
     <lint.javac>-Xlint:all,-processing</lint.javac>

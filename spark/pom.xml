@@ -13,6 +13,8 @@
   <description>Builds and queries sketches on Apache Spark.</description>
 
   <properties>
+    <test.quickPhase>integration-test</test.quickPhase>
+    <test.slowPhase>none</test.slowPhase>
     <!-- What spark-submit would give the driver. -->
     <spark.options>
       ${test.opens}

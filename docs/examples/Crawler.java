@@ -41,7 +41,7 @@ public final class Crawler {
    * Query, act, add. A URL whose fetch fails or is killed stays unseen, so it is fetched when it
    * comes again. The price is a repeat: after a crash, or when two workers meet it at once.
    */
-  static void atLeastOnce(MembershipFilter seen, String url, Consumer<String> fetch) {
+  public static void atLeastOnce(MembershipFilter seen, String url, Consumer<String> fetch) {
     if (!seen.mightContain(url)) {
       fetch.accept(url);
       seen.add(url);
@@ -52,7 +52,7 @@ public final class Crawler {
    * Add, then act. Of all workers, only one is ever told true. The price is a loss: if its fetch
    * fails or is killed, the URL stays seen, and nobody fetches it.
    */
-  static void atMostOnce(MembershipFilter seen, String url, Consumer<String> fetch) {
+  public static void atMostOnce(MembershipFilter seen, String url, Consumer<String> fetch) {
     if (seen.add(url)) {
       fetch.accept(url);
     }

@@ -1,14 +1,18 @@
 package io.sketchbook;
 
+import io.sketchbook.internal.filter.BloomKernel;
+import io.sketchbook.internal.kernel.Kernel;
+import io.sketchbook.internal.store.Handle;
+
 /** A Bloom filter of fixed size. At 1% it takes 10.2 bits and one cache line for each key. */
 public final class BloomFilter extends MembershipFilter {
-  BloomFilter(Attachments attachments, Attachment attachment) {
-    super(attachments, attachment);
+  BloomFilter(Handle handle) {
+    super(handle);
   }
 
   @Override
   public BloomSpec spec() {
-    return (BloomSpec) read(cells -> cells.spec);
+    return (BloomSpec) read(Kinds::specOf);
   }
 
   /**
@@ -22,7 +26,7 @@ public final class BloomFilter extends MembershipFilter {
   }
 
   @Override
-  BloomCells narrow(Cells cells) {
-    return (BloomCells) cells;
+  BloomKernel ownKind(Kernel kernel) {
+    return (BloomKernel) kernel;
   }
 }

@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import static io.sketchbook.FilterMath.BITS;
+import static io.sketchbook.internal.filter.FilterMath.BITS;
 
 import io.sketchbook.format.internal.BloomLayout;
 import io.sketchbook.format.internal.BloomTableLayout;
@@ -9,9 +9,11 @@ import io.sketchbook.format.internal.Geometry;
 import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.Layout;
 import io.sketchbook.format.internal.Require;
+import io.sketchbook.internal.filter.Claims;
+import io.sketchbook.internal.filter.FilterMath;
 
 /** The parameters of a {@link BloomFilter}. */
-public final class BloomSpec extends FilterSpec<BloomFilter> {
+public final class BloomSpec extends BlockedBloomSpec<BloomFilter> {
   private static final long serialVersionUID = 1L;
   private static final long MIN_BYTES = 16 << 10;
 
@@ -79,26 +81,11 @@ public final class BloomSpec extends FilterSpec<BloomFilter> {
   }
 
   @Override
-  public boolean isMergeable() {
-    return true;
-  }
-
-  @Override
   BloomLayout layout() {
     return layout;
   }
 
-  @Override
-  boolean mergesIdempotently() {
-    return true;
-  }
-
-  @Override
-  BloomFilter newHandle(Attachments attachments, Attachment attachment) {
-    return new BloomFilter(attachments, attachment);
-  }
-
   private BloomSpec with(FilterTerms terms) {
-    return new BloomSpec(new BloomLayout(terms, layout.stage()));
+    return new BloomSpec(new BloomLayout(terms, layout.table()));
   }
 }

@@ -2,24 +2,28 @@ package io.sketchbook;
 
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.internal.StateWord;
+import io.sketchbook.format.internal.keys.KeyBytes;
+import io.sketchbook.internal.frequency.CountMinKernel;
+import io.sketchbook.internal.kernel.Kernel;
+import io.sketchbook.internal.store.Handle;
 
 /**
  * Estimates how often each key was added. With plain updates, adds from any number of processes
  * give exactly the counters of one thread.
  */
 public final class CountMin extends FrequencySketch {
-  CountMin(Attachments attachments, Attachment attachment) {
-    super(attachments, attachment);
+  CountMin(Handle handle) {
+    super(handle);
   }
 
   @Override
   public CountMinSpec spec() {
-    return (CountMinSpec) read(cells -> cells.spec);
+    return (CountMinSpec) read(Kinds::specOf);
   }
 
   /** Counts a key that {@link KeyHash} has hashed, and returns its estimate. */
   public long addHash(long hash, long count) {
-    return count(hash, count, StateWord.HASHED_KEYS, null, 0, 0);
+    return count(hash, count, StateWord.HASHED_KEYS, KeyBytes.LONG, 0, 0);
   }
 
   /**
@@ -33,7 +37,7 @@ public final class CountMin extends FrequencySketch {
   }
 
   @Override
-  CountMinCells narrow(Cells cells) {
-    return (CountMinCells) cells;
+  CountMinKernel ownKind(Kernel kernel) {
+    return (CountMinKernel) kernel;
   }
 }

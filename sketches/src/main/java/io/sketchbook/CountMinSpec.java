@@ -52,11 +52,6 @@ public final class CountMinSpec extends FrequencySpec<CountMin> {
   }
 
   @Override
-  public boolean isMergeable() {
-    return !isConservative();
-  }
-
-  @Override
   CountMinLayout layout() {
     return layout;
   }
@@ -70,16 +65,6 @@ public final class CountMinSpec extends FrequencySpec<CountMin> {
   void describe(Map<String, Object> parameters) {
     super.describe(parameters);
     parameters.put("conservative", isConservative());
-  }
-
-  @Override
-  SketchSpec<?> mergedWith(SketchSpec<?> other) {
-    return with(seed(), false);
-  }
-
-  @Override
-  CountMin newHandle(Attachments attachments, Attachment attachment) {
-    return new CountMin(attachments, attachment);
   }
 
   private CountMinSpec with(long seed, boolean conservative) {

@@ -3,9 +3,10 @@ package io.sketchbook;
 import io.sketchbook.format.internal.CountingLayout;
 import io.sketchbook.format.internal.FilterTerms;
 import io.sketchbook.format.internal.Geometry;
+import io.sketchbook.internal.filter.FilterMath;
 
 /** The parameters of a {@link CountingBloomFilter}. */
-public final class CountingBloomSpec extends FilterSpec<CountingBloomFilter> {
+public final class CountingBloomSpec extends BlockedBloomSpec<CountingBloomFilter> {
   private static final long serialVersionUID = 1L;
 
   private final CountingLayout layout;
@@ -41,17 +42,7 @@ public final class CountingBloomSpec extends FilterSpec<CountingBloomFilter> {
   }
 
   @Override
-  public boolean isMergeable() {
-    return true;
-  }
-
-  @Override
   CountingLayout layout() {
     return layout;
-  }
-
-  @Override
-  CountingBloomFilter newHandle(Attachments attachments, Attachment attachment) {
-    return new CountingBloomFilter(attachments, attachment);
   }
 }

@@ -1,5 +1,8 @@
 package io.sketchbook;
 
+import io.sketchbook.internal.filter.ExpiringKernel;
+import io.sketchbook.internal.kernel.Kernel;
+import io.sketchbook.internal.store.Handle;
 import java.time.Instant;
 
 /**
@@ -12,13 +15,13 @@ import java.time.Instant;
  * time, as does a jump of the store's own clock: the keys are then missed until it is set right.
  */
 public final class ExpiringBloomFilter extends MembershipFilter {
-  ExpiringBloomFilter(Attachments attachments, Attachment attachment) {
-    super(attachments, attachment);
+  ExpiringBloomFilter(Handle handle) {
+    super(handle);
   }
 
   @Override
   public ExpiringBloomSpec spec() {
-    return (ExpiringBloomSpec) read(cells -> cells.spec);
+    return (ExpiringBloomSpec) read(Kinds::specOf);
   }
 
   /**
@@ -27,11 +30,11 @@ public final class ExpiringBloomFilter extends MembershipFilter {
    * present answers for good.
    */
   public Instant spanStart() {
-    return read(cells -> narrow(cells).spanStart());
+    return read(kernel -> ownKind(kernel).spanStart());
   }
 
   @Override
-  ExpiringCells narrow(Cells cells) {
-    return (ExpiringCells) cells;
+  ExpiringKernel ownKind(Kernel kernel) {
+    return (ExpiringKernel) kernel;
   }
 }

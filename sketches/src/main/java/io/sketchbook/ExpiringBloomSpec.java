@@ -3,12 +3,13 @@ package io.sketchbook;
 import io.sketchbook.format.internal.ExpiringLayout;
 import io.sketchbook.format.internal.FilterTerms;
 import io.sketchbook.format.internal.Geometry;
+import io.sketchbook.internal.filter.FilterMath;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** The parameters of an {@link ExpiringBloomFilter}. */
-public final class ExpiringBloomSpec extends FilterSpec<ExpiringBloomFilter> {
+public final class ExpiringBloomSpec extends BlockedBloomSpec<ExpiringBloomFilter> {
   private static final long serialVersionUID = 1L;
 
   private final ExpiringLayout layout;
@@ -53,7 +54,7 @@ public final class ExpiringBloomSpec extends FilterSpec<ExpiringBloomFilter> {
 
   /** Returns the generations per window. */
   public int generations() {
-    return layout.spans();
+    return layout.generations();
   }
 
   /** Returns the rate with every live generation at capacity. */
@@ -70,15 +71,15 @@ public final class ExpiringBloomSpec extends FilterSpec<ExpiringBloomFilter> {
   }
 
   /** A burst, or keys that are renewed, can bring each live generation a whole window's keys. */
-  private static ExpiringBloomSpec sized(FilterTerms terms, long windowMillis, int spans) {
-    ExpiringLayout.requireSpans(spans);
-    double perLive = 1.0 / (spans + 1);
+  private static ExpiringBloomSpec sized(FilterTerms terms, long windowMillis, int generations) {
+    ExpiringLayout.requireGenerations(generations);
+    double perLive = 1.0 / (generations + 1);
     double cellFpp = FilterMath.cellBudget(terms.capacity(), anyOf(perLive, terms.fpp()));
     Geometry shape =
         FilterMath.BITS.smallest(terms.capacity(), cellFpp, FilterMath.LAYERED_OVERHEAD);
     Geometry geometry =
         FilterMath.BITS.limitedAt(shape, anyOf(perLive, FilterMath.overfullFpp(terms.fpp())));
-    return new ExpiringBloomSpec(new ExpiringLayout(terms, geometry, windowMillis, spans));
+    return new ExpiringBloomSpec(new ExpiringLayout(terms, geometry, windowMillis, generations));
   }
 
   /** Returns 1 - (1 - chance)^tries. */
@@ -89,10 +90,5 @@ public final class ExpiringBloomSpec extends FilterSpec<ExpiringBloomFilter> {
   @Override
   ExpiringLayout layout() {
     return layout;
-  }
-
-  @Override
-  ExpiringBloomFilter newHandle(Attachments attachments, Attachment attachment) {
-    return new ExpiringBloomFilter(attachments, attachment);
   }
 }

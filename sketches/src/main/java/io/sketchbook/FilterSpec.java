@@ -33,31 +33,6 @@ public abstract class FilterSpec<S extends MembershipFilter> extends SketchSpec<
     return (double) Byte.SIZE * sizeInBytes() / capacity();
   }
 
-  /** Returns the cells that an add sets, the k of a classical filter. */
-  public final int probesPerKey() {
-    return layout().geometry().probesPerKey();
-  }
-
-  /** Returns the cache lines that those cells lie in. */
-  public final int linesPerKey() {
-    return layout().geometry().partitions();
-  }
-
-  /** Returns the keys at which the filter counts as overfull or, if it can, first grows. */
-  public final long keyLimit() {
-    return layout().geometry().keyLimit();
-  }
-
-  /** Returns m, the bits of a classical Bloom filter with this capacity and rate. */
-  public final long classicalBits() {
-    return (long) Math.ceil(capacity() * FilterMath.classicalBitsPerKey(fpp()));
-  }
-
-  /** Returns k, the probes of a classical Bloom filter with this rate. */
-  public final int classicalProbes() {
-    return (int) Math.max(1, Math.round(FilterMath.classicalProbes(fpp())));
-  }
-
   /** Returns the predicted rate of false positives at capacity, which is at most {@link #fpp}. */
   public abstract double predictedFpp();
 

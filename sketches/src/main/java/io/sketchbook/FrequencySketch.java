@@ -5,13 +5,14 @@ import static io.sketchbook.format.internal.StateWord.LONG_KEYS;
 
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.internal.Require;
+import io.sketchbook.format.internal.keys.KeyBytes;
 import io.sketchbook.format.internal.keys.Utf8;
-import io.sketchbook.offheap.Pin;
-import io.sketchbook.offheap.UnmappedException;
+import io.sketchbook.internal.frequency.FrequencyKernel;
+import io.sketchbook.internal.kernel.Kernel;
+import io.sketchbook.internal.store.Handle;
 import java.nio.ByteBuffer;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Estimates how often each key was added, and never too low. Counts stop at {@link Long#MAX_VALUE}.
@@ -20,10 +21,13 @@ import org.jspecify.annotations.Nullable;
  * and takes an optional count that must not be negative. Adds and estimates take no lock and
  * allocate nothing.
  */
-@SuppressWarnings("try")
 public abstract class FrequencySketch extends Sketch {
-  FrequencySketch(Attachments attachments, Attachment attachment) {
-    super(attachments, attachment);
+  private static final Handle.Update<FrequencySketch, Object> ADD =
+      (kernel, sketch, hash, count, key, offset, length) ->
+          sketch.ownKind(kernel).add(hash, count, key, offset, length);
+
+  FrequencySketch(Handle handle) {
+    super(handle);
   }
 
   @Override
@@ -47,7 +51,7 @@ public abstract class FrequencySketch extends Sketch {
 
   /** Counts the 8 little-endian bytes of a number. */
   public final long add(long key, long count) {
-    return count(KeyHash.of(key), count, LONG_KEYS, null, key, Long.BYTES);
+    return count(KeyHash.of(key), count, LONG_KEYS, KeyBytes.LONG, key, Long.BYTES);
   }
 
   /** Counts a whole array once. */
@@ -167,46 +171,31 @@ public abstract class FrequencySketch extends Sketch {
 
   /** Estimates the count of a key that {@link KeyHash} has hashed. */
   public final long estimateHash(long hash) {
-    while (true) {
-      Cells cells = cells();
-      try (Pin pin = cells.file.mapping.pinForQuery()) {
-        if (cells.file.isCurrent()) {
-          return narrow(cells).rows.estimate(hash);
-        }
-      } catch (UnmappedException expected) {
-        // The handle moves on.
-      }
-      moveOnFrom(cells);
-    }
+    return handle.query(
+        (kernel, sketch, key) -> ((FrequencyKernel) kernel).estimate(key), this, hash);
   }
 
   /** Counts each key of a batch once. */
   public final void addAll(KeyBatch batch) {
-    update(
-        batch.keyForms(),
-        (cells, keys, unused) -> {
-          ((FrequencyCells) cells).addAll(keys);
-          return 0;
-        },
-        batch,
+    handle.updateAll(
+        batch.keys.keyForms(),
+        (kernel, keys, unused) -> ((FrequencyKernel) kernel).addAll(keys),
+        batch.keys,
         batch);
   }
 
   /** Puts the estimate for each key at its index in results. */
   public final void estimateAll(KeyBatch batch, long[] results) {
-    batch.requireResults(results.length);
-    read(
-        (cells, keys, out) -> {
-          ((FrequencyCells) cells).estimateAll(keys, out);
-          return 0;
-        },
-        batch,
+    batch.keys.requireResults(results.length);
+    handle.queryAll(
+        (kernel, keys, out) -> ((FrequencyKernel) kernel).estimateAll(keys, out),
+        batch.keys,
         results);
   }
 
   /** Returns the sum of all counts. It reads a row, so that adds need no shared counter. */
   public final long total() {
-    return read(cells -> narrow(cells).rows.total());
+    return read(kernel -> ownKind(kernel).total());
   }
 
   /** Returns the range that holds the true count behind an estimate, but for the spec's delta. */
@@ -215,24 +204,10 @@ public abstract class FrequencySketch extends Sketch {
     return new Bounds(Math.max(0, estimate - error), estimate, estimate);
   }
 
-  final long count(
-      long hash, long count, int form, @Nullable Object key, long offset, long length) {
+  final long count(long hash, long count, int form, Object key, long offset, long length) {
     Require.inRange("count", count, 0, Long.MAX_VALUE);
-    while (true) {
-      Cells cells = cells();
-      try (Pin pin = cells.file.mapping.pinForUpdate()) {
-        if (cells.file.beginUpdate(form)) {
-          long estimate = narrow(cells).add(hash, count, key, offset, length);
-          if (cells.file.confirmUpdate()) {
-            return estimate;
-          }
-        }
-      } catch (UnmappedException expected) {
-        // The handle moves on.
-      }
-      moveOnFrom(cells);
-    }
+    return handle.update(form, ADD, this, hash, count, key, offset, length);
   }
 
-  abstract FrequencyCells narrow(Cells cells);
+  abstract FrequencyKernel ownKind(Kernel kernel);
 }

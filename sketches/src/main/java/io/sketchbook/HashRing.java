@@ -1,10 +1,9 @@
 package io.sketchbook;
 
 import io.sketchbook.format.KeyHash;
-import io.sketchbook.offheap.FileErrors;
-import io.sketchbook.offheap.Pin;
-import io.sketchbook.offheap.UnmappedException;
-import java.io.IOException;
+import io.sketchbook.internal.hashring.RingKernel;
+import io.sketchbook.internal.store.Handle;
+import io.sketchbook.internal.store.OpenSketch;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -18,16 +17,15 @@ import org.agrona.DirectBuffer;
  * <p>Nodes may change while others look keys up: each lookup sees the old ring or the new. {@code
  * nodeFor} takes no lock and allocates nothing.
  */
-@SuppressWarnings("try")
 public final class HashRing extends Sketch {
-  HashRing(Attachments attachments, Attachment attachment) {
-    super(attachments, attachment);
+  HashRing(Handle handle) {
+    super(handle);
   }
 
   /** Returns the parameters with the present nodes, which tell weights, shares and moves. */
   @Override
   public HashRingSpec spec() {
-    return (HashRingSpec) read(cells -> cells.spec);
+    return (HashRingSpec) read(Kinds::specOf);
   }
 
   /** Routes the UTF-8 of a string. */
@@ -77,17 +75,7 @@ public final class HashRing extends Sketch {
 
   /** Routes a key that {@link KeyHash} has hashed. */
   public String nodeForHash(long hash) {
-    while (true) {
-      Cells cells = cells();
-      try (Pin pin = cells.file.mapping.pinForQuery()) {
-        if (cells.file.isCurrent()) {
-          return ((RingCells) cells).nodeFor(hash);
-        }
-      } catch (UnmappedException expected) {
-        // The handle moves on.
-      }
-      moveOnFrom(cells);
-    }
+    return handle.lookUp((kernel, ring, key) -> ((RingKernel) kernel).nodeFor(key), this, hash);
   }
 
   /** Does what {@link #nodesForHash} does, for the UTF-8 of a string. */
@@ -128,17 +116,8 @@ public final class HashRing extends Sketch {
    * @throws IllegalArgumentException if the ring has fewer nodes
    */
   public List<String> nodesForHash(long hash, int replicas) {
-    while (true) {
-      Cells cells = cells();
-      try (Pin pin = cells.file.mapping.pinForQuery()) {
-        if (cells.file.isCurrent()) {
-          return ((RingCells) cells).nodesFor(hash, replicas);
-        }
-      } catch (UnmappedException expected) {
-        // The handle moves on.
-      }
-      moveOnFrom(cells);
-    }
+    return handle.lookUp(
+        (kernel, count, key) -> ((RingKernel) kernel).nodesFor(key, count), replicas, hash);
   }
 
   /** Returns the nodes, in the byte order of their names. */
@@ -167,25 +146,13 @@ public final class HashRing extends Sketch {
    */
   public boolean change(UnaryOperator<HashRingSpec> function) {
     while (true) {
-      Cells cells = read(present -> present);
-      SketchFile file = cells.file;
-      file.directory.requireWritable();
-      HashRingSpec next = function.apply((HashRingSpec) cells.spec);
-      if (next.layout().equals(file.layout)) {
+      OpenSketch present = handle.read(sketch -> sketch);
+      present.file.directory.requireWritable();
+      HashRingSpec next = function.apply((HashRingSpec) Kinds.specOf(present.kernel));
+      if (next.layout().equals(present.file.layout)) {
         return false;
-      }
-      try {
-        StoreDirectory directory = file.directory;
-        String name = file.name();
-        if (new Catalog(directory)
-            .put(name, () -> directory.holds(name, file.identity), next::format)) {
-          dropReplaced();
-          return true;
-        }
-        // Throws if the file was removed unannounced, which would have us try for ever.
-        sync();
-      } catch (IOException e) {
-        throw FileErrors.cannot("change", file.path, e);
+      } else if (handle.replace(present.file, next::format)) {
+        return true;
       }
     }
   }

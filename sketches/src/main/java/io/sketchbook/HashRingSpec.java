@@ -2,8 +2,8 @@ package io.sketchbook;
 
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.internal.RingLayout;
-import io.sketchbook.offheap.WordFile;
-import java.io.IOException;
+import io.sketchbook.internal.hashring.RingNodes;
+import io.sketchbook.internal.hashring.RingPoints;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.HashMap;
@@ -106,14 +106,8 @@ public final class HashRingSpec extends SketchSpec<HashRing> {
   }
 
   @Override
-  void format(WordFile file) throws IOException {
-    super.format(file);
-    file.write(RingLayout.SLOTS_OFFSET, body(points(), nodes));
-  }
-
-  @Override
-  HashRing newHandle(Attachments attachments, Attachment attachment) {
-    return new HashRing(attachments, attachment);
+  ByteBuffer body() {
+    return points().encode();
   }
 
   private RingPoints points() {
@@ -122,16 +116,11 @@ public final class HashRingSpec extends SketchSpec<HashRing> {
 
   private static HashRingSpec build(RingNodes nodes, int pointsPerNode, long seed) {
     RingPoints points = new RingPoints(nodes, pointsPerNode, seed);
-    ByteBuffer body = body(points, nodes);
+    ByteBuffer body = points.encode();
     int nodesBytes = nodes.encode().remaining();
     int slots = (body.remaining() - nodesBytes) / Long.BYTES;
     return new HashRingSpec(
         new RingLayout(seed, pointsPerNode, points.homes(), slots, nodesBytes, KeyHash.of(body)),
         nodes);
-  }
-
-  private static ByteBuffer body(RingPoints points, RingNodes nodes) {
-    ByteBuffer encodedNodes = nodes.encode();
-    return points.encodeSlots(encodedNodes.remaining()).put(encodedNodes).flip();
   }
 }

@@ -1,17 +1,22 @@
 package io.sketchbook;
 
+import io.sketchbook.internal.distinct.DistinctUnion;
+import io.sketchbook.internal.distinct.HyperLogLogKernel;
+import io.sketchbook.internal.kernel.Kernel;
+import io.sketchbook.internal.store.Handle;
+
 /**
  * Counts distinct keys in a few kilobytes. Adds from any number of processes, in any order, give
  * the same registers. {@code add} says whether a register changed, which most new keys do not.
  */
-public final class HyperLogLog extends SetSketch {
-  HyperLogLog(Attachments attachments, Attachment attachment) {
-    super(attachments, attachment);
+public final class HyperLogLog extends KeySetSketch {
+  HyperLogLog(Handle handle) {
+    super(handle);
   }
 
   @Override
   public HyperLogLogSpec spec() {
-    return (HyperLogLogSpec) read(cells -> cells.spec);
+    return (HyperLogLogSpec) read(Kinds::specOf);
   }
 
   /** Estimates the number of distinct keys. */
@@ -21,7 +26,7 @@ public final class HyperLogLog extends SetSketch {
 
   /** Returns the estimate, and a range that holds the true number 95 times in 100. */
   public Bounds bounds() {
-    return read(cells -> new DistinctUnion().add(cells).bounds());
+    return read(kernel -> new DistinctUnion().add(ownKind(kernel)).bounds());
   }
 
   /**
@@ -34,7 +39,7 @@ public final class HyperLogLog extends SetSketch {
   }
 
   @Override
-  HyperLogLogCells narrow(Cells cells) {
-    return (HyperLogLogCells) cells;
+  HyperLogLogKernel ownKind(Kernel kernel) {
+    return (HyperLogLogKernel) kernel;
   }
 }

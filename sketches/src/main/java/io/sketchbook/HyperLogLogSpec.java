@@ -1,6 +1,7 @@
 package io.sketchbook;
 
 import io.sketchbook.format.internal.HyperLogLogLayout;
+import io.sketchbook.internal.distinct.DistinctUnion;
 import java.util.Map;
 
 /** The parameters of a {@link HyperLogLog}. */
@@ -33,16 +34,7 @@ public final class HyperLogLogSpec extends SketchSpec<HyperLogLog> {
 
   /** Returns the relative standard error of large counts. That of small ones is less. */
   public double standardError() {
-    return standardError(precision());
-  }
-
-  static double standardError(int precision) {
-    return 0.761 / Math.sqrt(1 << precision);
-  }
-
-  @Override
-  public boolean isMergeable() {
-    return true;
+    return DistinctUnion.standardError(precision());
   }
 
   @Override
@@ -53,20 +45,5 @@ public final class HyperLogLogSpec extends SketchSpec<HyperLogLog> {
   @Override
   void describe(Map<String, Object> parameters) {
     parameters.put("precision", precision());
-  }
-
-  @Override
-  SketchSpec<?> mergedWith(SketchSpec<?> other) {
-    return other instanceof HyperLogLogSpec spec && spec.precision() < precision() ? other : this;
-  }
-
-  @Override
-  boolean mergesIdempotently() {
-    return true;
-  }
-
-  @Override
-  HyperLogLog newHandle(Attachments attachments, Attachment attachment) {
-    return new HyperLogLog(attachments, attachment);
   }
 }

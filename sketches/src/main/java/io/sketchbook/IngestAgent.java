@@ -3,6 +3,8 @@ package io.sketchbook;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.sketchbook.format.internal.Require;
+import io.sketchbook.internal.ingest.IngestBatch;
+import io.sketchbook.internal.ingest.MessageCursor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +48,7 @@ public final class IngestAgent implements Agent {
   private static final long RETRY_PAUSE_NANOS = MILLISECONDS.toNanos(100);
   private static final long GAP_PAUSE_NANOS = MILLISECONDS.toNanos(1);
 
-  private final RingWindow window;
+  private final MessageCursor cursor;
   private final IngestBatch batch;
 
   // A runner does not idle after an exception, so a lasting one would flood its error handler.
@@ -56,13 +58,13 @@ public final class IngestAgent implements Agent {
 
   private IngestAgent(Builder options) {
     long patience = MILLISECONDS.toNanos(options.unblockAfterMillis);
-    window = new RingWindow(options.ring, options.batchSize, patience);
-    batch = new IngestBatch(window, options.batchSize, options.locator, options.form);
-    FirstSeen firstSeen = options.firstSeen;
-    if (firstSeen != null) {
-      batch.planFirstSeen(firstSeen.filter(), firstSeen.delivery(), firstSeen.handler());
+    cursor = new MessageCursor(options.ring, options.batchSize, patience);
+    KeyBatch keys = new KeyBatch(options.batchSize);
+    batch = new IngestBatch(cursor, keys.keys, options.locator::locate, options.form.flag);
+    if (options.firstSeen != null) {
+      plan(options.firstSeen, keys);
     }
-    options.sketches.forEach(batch::plan);
+    options.sketches.forEach(sketch -> plan(sketch, keys, options.form));
   }
 
   /** Starts to build an agent that consumes this ring. */
@@ -87,9 +89,9 @@ public final class IngestAgent implements Agent {
   @Override
   public void onClose() {
     RuntimeException failure = null;
-    long end = window.tail();
+    long end = cursor.tail();
     stuck = false;
-    while (window.head() < end && !stuck) {
+    while (cursor.head() < end && !stuck) {
       try {
         if (attempt() == 0) {
           LockSupport.parkNanos(GAP_PAUSE_NANOS);
@@ -110,6 +112,28 @@ public final class IngestAgent implements Agent {
   @Override
   public String roleName() {
     return "sketchbook-ingest";
+  }
+
+  private void plan(FirstSeen firstSeen, KeyBatch keys) {
+    MembershipFilter filter = firstSeen.filter();
+    if (firstSeen.delivery() == Delivery.AT_MOST_ONCE) {
+      batch.planAtMostOnce(isNew -> filter.addAll(keys, isNew), firstSeen.handler());
+    } else {
+      batch.planAtLeastOnce(
+          found -> filter.mightContainAll(keys, found),
+          firstSeen.handler(),
+          () -> filter.addAll(keys));
+    }
+  }
+
+  private void plan(Sketch sketch, KeyBatch keys, KeyForm form) {
+    if (sketch instanceof TopK topK) {
+      batch.planEach(topK, (hash, key) -> topK.count(hash, 1, form.flag, key, 0, key.capacity()));
+    } else if (sketch instanceof FrequencySketch counts) {
+      batch.plan(() -> counts.addAll(keys));
+    } else {
+      batch.plan(() -> ((KeySetSketch) sketch).addAll(keys));
+    }
   }
 
   private int attempt() {
@@ -140,7 +164,7 @@ public final class IngestAgent implements Agent {
     }
 
     /** Adds every key to a filter or a distinct counter. */
-    public Builder into(SetSketch sketch) {
+    public Builder into(KeySetSketch sketch) {
       sketches.add(sketch);
       return this;
     }

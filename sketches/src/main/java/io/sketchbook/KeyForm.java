@@ -1,6 +1,7 @@
 package io.sketchbook;
 
 import io.sketchbook.format.internal.StateWord;
+import java.util.Set;
 
 /** How keys were given to a sketch. The number 42 and the text "42" are different keys. */
 public enum KeyForm {
@@ -15,5 +16,15 @@ public enum KeyForm {
 
   KeyForm(int flag) {
     this.flag = flag;
+  }
+
+  /**
+   * Says whether a sketch has keys, but none that could be of this form, so that all keys of this
+   * form would seem absent.
+   *
+   * @param held the sketch's {@link Sketch#keyForms}
+   */
+  public boolean conflictsWith(Set<KeyForm> held) {
+    return this != HASH && !held.isEmpty() && !held.contains(this) && !held.contains(HASH);
   }
 }

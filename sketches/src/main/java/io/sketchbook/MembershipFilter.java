@@ -1,11 +1,8 @@
 package io.sketchbook;
 
-import io.sketchbook.format.KeyHash;
-import io.sketchbook.offheap.Pin;
-import io.sketchbook.offheap.UnmappedException;
-import java.nio.ByteBuffer;
-import net.openhft.chronicle.bytes.BytesStore;
-import org.agrona.DirectBuffer;
+import io.sketchbook.internal.filter.FilterKernel;
+import io.sketchbook.internal.kernel.Kernel;
+import io.sketchbook.internal.store.Handle;
 
 /**
  * A set that may wrongly hold a key, at a stated rate, but never wrongly lacks one.
@@ -18,79 +15,26 @@ import org.agrona.DirectBuffer;
  * refuses new keys with {@link SketchFullException}. It refuses a batch whole. An expiring filter
  * refuses once its current generation has used up its share of that error.
  */
-@SuppressWarnings("try")
-public abstract class MembershipFilter extends SetSketch {
-  MembershipFilter(Attachments attachments, Attachment attachment) {
-    super(attachments, attachment);
+public abstract class MembershipFilter extends KeySetSketch implements ReadableFilter {
+  MembershipFilter(Handle handle) {
+    super(handle);
   }
 
   @Override
   public abstract FilterSpec<?> spec();
 
-  /** Looks for the UTF-8 of a string. */
-  public final boolean mightContain(String key) {
-    return mightContainHash(KeyHash.of(key));
-  }
-
-  /** Looks for the 8 little-endian bytes of a number. */
-  public final boolean mightContain(long key) {
-    return mightContainHash(KeyHash.of(key));
-  }
-
-  /** Looks for a whole array. */
-  public final boolean mightContain(byte[] key) {
-    return mightContainHash(KeyHash.of(key));
-  }
-
-  /** Looks for a slice of an array. */
-  public final boolean mightContain(byte[] key, int offset, int length) {
-    return mightContainHash(KeyHash.of(key, offset, length));
-  }
-
-  /** Looks for the bytes from the position to the limit. */
-  public final boolean mightContain(ByteBuffer key) {
-    return mightContainHash(KeyHash.of(key));
-  }
-
-  /** Looks for a whole buffer. */
-  public final boolean mightContain(DirectBuffer key) {
-    return mightContainHash(KeyHash.of(key));
-  }
-
-  /** Looks for a slice of a buffer. */
-  public final boolean mightContain(DirectBuffer key, int offset, int length) {
-    return mightContainHash(KeyHash.of(key, offset, length));
-  }
-
-  /** Looks for the bytes from the read position to the read limit. */
-  public final boolean mightContain(BytesStore<?, ?> key) {
-    return mightContainHash(KeyHash.of(key));
-  }
-
-  /** Looks for a slice of a store. */
-  public final boolean mightContain(BytesStore<?, ?> key, long offset, long length) {
-    return mightContainHash(KeyHash.of(key, offset, length));
-  }
-
-  /** Looks for a key that {@link KeyHash} has hashed. */
+  @Override
   public final boolean mightContainHash(long hash) {
-    while (true) {
-      Cells cells = cells();
-      try (Pin pin = cells.file.mapping.pinForQuery()) {
-        if (cells.file.isCurrent()) {
-          return narrow(cells).contains(hash);
-        }
-      } catch (UnmappedException expected) {
-        // The handle moves on.
-      }
-      moveOnFrom(cells);
-    }
+    return handle.query(
+            (kernel, filter, key) -> filter.ownKind(kernel).contains(key) ? 1 : 0, this, hash)
+        != 0;
   }
 
-  /** Puts the answer for each key at its index in results, and returns how many are true. */
+  @Override
   public final int mightContainAll(KeyBatch batch, boolean[] results) {
-    batch.requireResults(results.length);
-    return read((cells, keys, out) -> ((FilterCells) cells).containsAll(keys, out), batch, results);
+    batch.keys.requireResults(results.length);
+    return handle.queryAll(
+        (kernel, keys, out) -> ((FilterKernel) kernel).containsAll(keys, out), batch.keys, results);
   }
 
   /** Estimates the number of distinct keys, by reading all the cells. */
@@ -105,9 +49,9 @@ public abstract class MembershipFilter extends SetSketch {
 
   /** Returns both of those and more, from one reading. */
   public final FilterLoad load() {
-    return read(cells -> narrow(cells).load());
+    return read(kernel -> ownKind(kernel).load());
   }
 
   @Override
-  abstract FilterCells narrow(Cells cells);
+  abstract FilterKernel ownKind(Kernel kernel);
 }

@@ -4,7 +4,8 @@ package io.sketchbook;
 public final class NoSuchSketchException extends IllegalStateException {
   private static final long serialVersionUID = 1L;
 
-  NoSuchSketchException(String message) {
+  /** Takes a message that names the sketch and the remedy. */
+  public NoSuchSketchException(String message) {
     super(message);
   }
 }

@@ -1,9 +1,11 @@
 package io.sketchbook;
 
 import io.sketchbook.format.KeyHash;
+import io.sketchbook.internal.file.PendingKeys;
 import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.IoRunnable;
+import io.sketchbook.offheap.IoSupplier;
 import io.sketchbook.offheap.LockFile;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -131,25 +133,12 @@ public final class Rebuilder {
     }
   }
 
-  private interface Action {
-    void run() throws IOException;
+  private void run(String verb, IoRunnable work) {
+    FileErrors.run(verb, directory, work);
   }
 
-  private void run(String verb, Action action) {
-    call(
-        verb,
-        () -> {
-          action.run();
-          return true;
-        });
-  }
-
-  private <T> T call(String verb, LockFile.Section<T> work) {
-    try {
-      return work.run();
-    } catch (IOException e) {
-      throw FileErrors.cannot(verb, directory, e);
-    }
+  private <T> T call(String verb, IoSupplier<T> work) {
+    return FileErrors.call(verb, directory, work);
   }
 
   /**

@@ -1,5 +1,9 @@
 package io.sketchbook;
 
+import io.sketchbook.internal.filter.ScalableKernel;
+import io.sketchbook.internal.kernel.Kernel;
+import io.sketchbook.internal.store.Handle;
+
 /**
  * A Bloom filter that grows inside its file, and keeps its rate however many keys come.
  *
@@ -7,22 +11,22 @@ package io.sketchbook;
  * get a {@link SketchFullException}; on a full disk, an {@link java.io.UncheckedIOException}.
  */
 public final class ScalableBloomFilter extends MembershipFilter {
-  ScalableBloomFilter(Attachments attachments, Attachment attachment) {
-    super(attachments, attachment);
+  ScalableBloomFilter(Handle handle) {
+    super(handle);
   }
 
   @Override
   public ScalableBloomSpec spec() {
-    return (ScalableBloomSpec) read(cells -> cells.spec);
+    return (ScalableBloomSpec) read(Kinds::specOf);
   }
 
   /** Returns the number of stages, which is one until the filter first grows. */
   public int stages() {
-    return read(cells -> narrow(cells).stageCount());
+    return read(kernel -> ownKind(kernel).stageCount());
   }
 
   @Override
-  ScalableCells narrow(Cells cells) {
-    return (ScalableCells) cells;
+  ScalableKernel ownKind(Kernel kernel) {
+    return (ScalableKernel) kernel;
   }
 }

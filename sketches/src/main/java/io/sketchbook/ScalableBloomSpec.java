@@ -2,11 +2,13 @@ package io.sketchbook;
 
 import io.sketchbook.format.internal.FilterTerms;
 import io.sketchbook.format.internal.ScalableLayout;
+import io.sketchbook.internal.filter.FilterMath;
+import io.sketchbook.internal.filter.GrowthPlan;
 import java.util.Map;
 import java.util.OptionalLong;
 
 /** The parameters of a {@link ScalableBloomFilter}. */
-public final class ScalableBloomSpec extends FilterSpec<ScalableBloomFilter> {
+public final class ScalableBloomSpec extends BlockedBloomSpec<ScalableBloomFilter> {
   private static final long serialVersionUID = 1L;
 
   private final ScalableLayout layout;
@@ -69,10 +71,5 @@ public final class ScalableBloomSpec extends FilterSpec<ScalableBloomFilter> {
   @Override
   ScalableLayout layout() {
     return layout;
-  }
-
-  @Override
-  ScalableBloomFilter newHandle(Attachments attachments, Attachment attachment) {
-    return new ScalableBloomFilter(attachments, attachment);
   }
 }

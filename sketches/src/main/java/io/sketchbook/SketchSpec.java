@@ -2,11 +2,12 @@ package io.sketchbook;
 
 import static java.util.stream.Collectors.joining;
 
-import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.Layout;
+import io.sketchbook.internal.file.Catalog;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -47,8 +48,8 @@ public abstract class SketchSpec<S extends Sketch> implements Serializable {
   }
 
   /** Says whether sketches of this spec can be merged into one another. */
-  public boolean isMergeable() {
-    return false;
+  public final boolean isMergeable() {
+    return layout().mergeRule().takesMerges();
   }
 
   /** Returns an empty batch that a sketch of this spec takes. */
@@ -79,21 +80,13 @@ public abstract class SketchSpec<S extends Sketch> implements Serializable {
 
   abstract void describe(Map<String, Object> parameters);
 
-  abstract S newHandle(Attachments attachments, Attachment attachment);
-
-  /** Returns the spec of a new sketch into which this one and the other could be merged. */
-  SketchSpec<?> mergedWith(SketchSpec<?> other) {
-    return this;
-  }
-
-  /** Says whether merging a source twice gives what merging it once does. */
-  boolean mergesIdempotently() {
-    return false;
-  }
-
   /** Turns an empty file into an empty sketch. */
-  void format(WordFile file) throws IOException {
-    file.grow(0, sizeInBytes());
-    file.write(0, Header.encode(layout()));
+  final void format(WordFile file) throws IOException {
+    Catalog.format(file, layout(), body());
+  }
+
+  /** Returns what follows the header of a new file, as far as it is not zeros. */
+  ByteBuffer body() {
+    return ByteBuffer.allocate(0);
   }
 }

@@ -2,8 +2,14 @@ package io.sketchbook;
 
 import io.sketchbook.format.SketchFormatException;
 import io.sketchbook.format.internal.Require;
+import io.sketchbook.internal.distinct.DistinctUnion;
+import io.sketchbook.internal.distinct.HyperLogLogKernel;
+import io.sketchbook.internal.file.StoreDirectory;
+import io.sketchbook.internal.store.Handle;
+import io.sketchbook.internal.store.OpenSketch;
+import io.sketchbook.internal.store.SnapshotCodec;
+import io.sketchbook.internal.store.Store;
 import io.sketchbook.offheap.FileErrors;
-import io.sketchbook.offheap.LockFile;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,26 +39,20 @@ import org.jspecify.annotations.Nullable;
  * cheap, and its handle need not be closed: closing the store closes them all.
  */
 public final class SketchStore implements AutoCloseable {
-  private final StoreDirectory directory;
-  private final Catalog catalog;
-  private final Attachments attachments;
-  private final Upkeep upkeep;
-  private final @Nullable BackgroundSync backgroundSync;
+  private final Store store;
   private final SpecCache specs = new SpecCache();
-  private boolean closed;
 
   private SketchStore(Builder options) throws IOException {
-    directory =
+    StoreDirectory directory =
         options.readOnly
             ? StoreDirectory.openReadOnly(options.directory)
             : StoreDirectory.open(options.directory, options.hugePages);
-    catalog = new Catalog(directory);
-    attachments = new Attachments(directory, options.maxMappedSketches, options.clock);
-    upkeep = new Upkeep(directory, attachments);
-    backgroundSync =
-        options.syncInterval == null || options.readOnly
-            ? null
-            : new BackgroundSync(attachments, options.syncInterval);
+    store =
+        new Store(
+            directory,
+            Kinds.kernels(options.clock),
+            options.maxMappedSketches,
+            options.syncInterval);
   }
 
   /** Opens a store, creating its directory if needed. */
@@ -149,22 +149,22 @@ public final class SketchStore implements AutoCloseable {
    * @throws IllegalArgumentException if the name holds another kind or other parameters
    */
   public <S extends Sketch> S openOrCreate(String name, SketchSpec<S> spec) {
-    Attachment attachment = attachments.retain(name);
-    while (attachment == null) {
-      if (!directory.isWritable()) {
-        throw directory.missing(name);
-      }
-      change("create", name, () -> catalog.create(name, spec));
-      attachment = attachments.retain(name);
-    }
-    SketchFile file = attachment.cells.file;
-    SketchSpec<?> stored = attachment.cells.spec;
+    Sketch sketch = Kinds.newSketch(store.openOrCreate(name, spec::format));
+    OpenSketch opened = sketch.handle.last();
+    SketchSpec<?> stored = Kinds.specOf(opened.kernel);
     if (!stored.equals(spec)) {
-      attachments.release(attachment);
+      sketch.close();
       throw new IllegalArgumentException(
-          file + " is " + stored + ", not " + spec + "; open it as it is, or use another name");
+          opened.file
+              + " is "
+              + stored
+              + ", not "
+              + spec
+              + "; open it as it is, or use another name");
     }
-    return spec.newHandle(attachments, attachment);
+    @SuppressWarnings("unchecked") // Equal specs are of one kind, and a kind has one class.
+    S typed = (S) sketch;
+    return typed;
   }
 
   /**
@@ -176,19 +176,19 @@ public final class SketchStore implements AutoCloseable {
    * @throws IllegalArgumentException if it is not of that type
    */
   public <S extends Sketch> S open(String name, Class<S> type) {
-    return find(name, type).orElseThrow(() -> directory.missing(name));
+    return find(name, type).orElseThrow(() -> store.directory.missing(name));
   }
 
   /** Does what {@link #open(String, Class)} does, but returns nothing for a name that is free. */
   public <S extends Sketch> Optional<S> find(String name, Class<S> type) {
-    Attachment attachment = attachments.retain(name);
-    if (attachment == null) {
+    Handle handle = store.find(name);
+    if (handle == null) {
       return Optional.empty();
     }
-    Sketch sketch = attachment.cells.spec.newHandle(attachments, attachment);
+    Sketch sketch = Kinds.newSketch(handle);
     if (!type.isInstance(sketch)) {
       sketch.close();
-      throw attachment.cells.notA(type);
+      throw notA(type, handle.last());
     }
     return Optional.of(type.cast(sketch));
   }
@@ -207,7 +207,14 @@ public final class SketchStore implements AutoCloseable {
   public Bounds unionBounds(Collection<String> names) {
     DistinctUnion union = new DistinctUnion();
     for (String name : names) {
-      call("read", name, () -> attachments.peek(name, union::add));
+      store.peek(
+          name,
+          sketch -> {
+            if (sketch.kernel instanceof HyperLogLogKernel counter) {
+              return union.add(counter);
+            }
+            throw notA(HyperLogLog.class, sketch);
+          });
     }
     return union.bounds();
   }
@@ -225,8 +232,7 @@ public final class SketchStore implements AutoCloseable {
 
   /** Does the same with sources from another store, which may be read-only. */
   public void merge(String target, SketchStore from, List<String> sources) {
-    StoreMerge merge = new StoreMerge(directory, attachments, target, from.attachments, sources);
-    change("merge into", target, merge::run);
+    store.merge(target, from.store, sources);
   }
 
   /** Returns the names of all sketches, sorted. */
@@ -236,12 +242,7 @@ public final class SketchStore implements AutoCloseable {
 
   /** Returns the names that start with a prefix, sorted. */
   public List<String> names(String prefix) {
-    attachments.requireOpen();
-    try {
-      return directory.names().stream().filter(name -> name.startsWith(prefix)).sorted().toList();
-    } catch (IOException e) {
-      throw FileErrors.cannot("list", directory.root(), e);
-    }
+    return store.names().stream().filter(name -> name.startsWith(prefix)).sorted().toList();
   }
 
   /**
@@ -249,15 +250,7 @@ public final class SketchStore implements AutoCloseable {
    * process, throw {@link NoSuchSketchException} from then on.
    */
   public boolean delete(String name) {
-    return call(
-        "delete",
-        name,
-        () -> {
-          Optional<FileIdentity> deleted = catalog.delete(name);
-          attachments.dropIfStale(name);
-          deleted.ifPresent(attachments::dropLease);
-          return deleted.isPresent();
-        });
+    return store.delete(name);
   }
 
   /** Deletes the sketches whose names start with a prefix, and returns how many there were. */
@@ -279,14 +272,7 @@ public final class SketchStore implements AutoCloseable {
    * @throws NoSuchSketchException if there is no staged sketch; {@code name} may be free
    */
   public void replace(String name, String stagedName) {
-    change(
-        "replace",
-        name,
-        () -> {
-          catalog.replace(name, stagedName);
-          attachments.dropIfStale(name);
-          attachments.dropIfStale(stagedName);
-        });
+    store.replace(name, stagedName);
   }
 
   /**
@@ -294,12 +280,12 @@ public final class SketchStore implements AutoCloseable {
    * before this call. The file appears whole or not at all, and is on the disk when this returns.
    */
   public void snapshot(String name, Path file) {
-    change("snapshot", name, () -> upkeep.snapshot(name, file));
+    store.run("snapshot", name, () -> store.backups.snapshot(name, file));
   }
 
   /** Does the same to a stream, which it flushes and leaves open. */
   public void snapshot(String name, OutputStream out) {
-    change("snapshot", name, () -> upkeep.snapshot(name, out));
+    store.run("snapshot", name, () -> store.backups.snapshot(name, out));
   }
 
   /**
@@ -308,19 +294,19 @@ public final class SketchStore implements AutoCloseable {
    * @throws SketchFormatException if it is damaged; nothing has then changed
    */
   public void restore(String name, Path snapshot) {
-    change(
+    store.run(
         "restore",
         name,
         () -> {
           try (InputStream in = Files.newInputStream(snapshot)) {
-            upkeep.restore(name, in, snapshot);
+            store.backups.restore(name, in, snapshot);
           }
         });
   }
 
   /** Does the same from a stream, which it reads to the end and leaves open. */
   public void restore(String name, InputStream snapshot) {
-    change("restore", name, () -> upkeep.restore(name, snapshot, "the snapshot"));
+    store.run("restore", name, () -> store.backups.restore(name, snapshot, "the snapshot"));
   }
 
   /**
@@ -328,7 +314,7 @@ public final class SketchStore implements AutoCloseable {
    * would a staged sketch. It holds every add that returned before this call.
    */
   public void copy(String name, Sketch source) {
-    change("copy to", name, () -> upkeep.copy(name, source));
+    store.run("copy to", name, () -> store.backups.copy(name, source.handle));
   }
 
   /**
@@ -338,7 +324,7 @@ public final class SketchStore implements AutoCloseable {
    * @throws SketchFormatException if it is damaged
    */
   public Verification verify(String name) {
-    return call("verify", name, () -> upkeep.verify(name));
+    return store.call("verify", name, () -> store.backups.verify(name));
   }
 
   /**
@@ -348,7 +334,7 @@ public final class SketchStore implements AutoCloseable {
    */
   public static Verification verifySnapshot(Path snapshot) {
     try (InputStream in = Files.newInputStream(snapshot)) {
-      return new SnapshotCodec(in, snapshot).readImage((offset, chunk) -> {});
+      return SnapshotCodec.verify(in, snapshot);
     } catch (IOException e) {
       throw FileErrors.cannot("verify", snapshot, e);
     }
@@ -357,7 +343,7 @@ public final class SketchStore implements AutoCloseable {
   /** Does the same for a stream, which it reads to the end and leaves open. */
   public static Verification verifySnapshot(InputStream snapshot) {
     try {
-      return new SnapshotCodec(snapshot, "the snapshot").readImage((offset, chunk) -> {});
+      return SnapshotCodec.verify(snapshot, "the snapshot");
     } catch (IOException e) {
       throw new UncheckedIOException("cannot verify the snapshot: " + e.getMessage(), e);
     }
@@ -372,66 +358,33 @@ public final class SketchStore implements AutoCloseable {
    * @throws NoSuchSketchException if there is no such sketch
    */
   public boolean dismissLostAdds(String name) {
-    return call("sync", name, () -> upkeep.dismissLostAdds(name));
+    return store.call("sync", name, () -> store.backups.dismissLostAdds(name));
   }
 
   /** Syncs every sketch that is open through this store. */
   public void sync() {
-    attachments.requireOpen();
-    attachments.syncAll().throwFirst();
+    store.sync();
   }
 
   /** Says whether the store refuses every change. */
   public boolean isReadOnly() {
-    return !directory.isWritable();
+    return !store.directory.isWritable();
   }
 
   /** Returns the real path of the store's directory. */
   public Path directory() {
-    return directory.root();
+    return store.directory.root();
   }
 
   /** Syncs and closes every sketch that was opened through this store. A second caller waits. */
   @Override
-  public synchronized void close() {
-    if (!closed) {
-      closed = true;
-      if (backgroundSync != null) {
-        backgroundSync.close();
-      }
-      try {
-        try {
-          attachments.close();
-        } finally {
-          directory.close();
-        }
-      } catch (IOException e) {
-        throw FileErrors.cannot("close", directory.root(), e);
-      }
-    }
+  public void close() {
+    store.close();
   }
 
-  private interface Change {
-    void run() throws IOException;
-  }
-
-  private void change(String verb, String name, Change change) {
-    call(
-        verb,
-        name,
-        () -> {
-          change.run();
-          return true;
-        });
-  }
-
-  private <T> T call(String verb, String name, LockFile.Section<T> work) {
-    attachments.requireOpen();
-    try {
-      return work.run();
-    } catch (IOException e) {
-      throw FileErrors.cannot(verb, directory.pathOf(name), e);
-    }
+  private static IllegalArgumentException notA(Class<?> type, OpenSketch sketch) {
+    return new IllegalArgumentException(
+        sketch.file + " is " + Kinds.specOf(sketch.kernel) + ", not a " + type.getSimpleName());
   }
 
   /** The options of a store. They concern this process only, and are not kept in the directory. */

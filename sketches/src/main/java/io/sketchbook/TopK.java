@@ -2,6 +2,11 @@ package io.sketchbook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sketchbook.internal.frequency.Candidates;
+import io.sketchbook.internal.frequency.Ranking;
+import io.sketchbook.internal.frequency.TopKKernel;
+import io.sketchbook.internal.kernel.Kernel;
+import io.sketchbook.internal.store.Handle;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -13,23 +18,27 @@ import org.jspecify.annotations.Nullable;
  * TopKSpec#maxKeyLength} is refused with an {@link IllegalArgumentException}, and not counted.
  */
 public final class TopK extends FrequencySketch {
-  TopK(Attachments attachments, Attachment attachment) {
-    super(attachments, attachment);
+  TopK(Handle handle) {
+    super(handle);
   }
 
   /** Returns the top keys of several sketches together, changing none. The least k applies. */
   public static List<Entry> topOf(Collection<TopK> sketches) {
-    return Ranking.top(sketches.stream().<Ranking.Source>map(sketch -> sketch::visit).toList());
+    return Ranking.top(
+        sketches.stream().<Ranking.Source>map(sketch -> sketch::visit).toList(), Entry::new);
   }
 
   @Override
   public TopKSpec spec() {
-    return (TopKSpec) read(cells -> cells.spec);
+    return (TopKSpec) read(Kinds::specOf);
   }
 
   /** Returns at most k keys, the largest count first, and among equal counts in byte order. */
   public List<Entry> top() {
-    return read(cells -> Ranking.top(List.of(visitor -> visitor.accept(narrow(cells).candidates))));
+    return read(
+        kernel ->
+            Ranking.top(
+                List.of(visitor -> visitor.accept(ownKind(kernel).candidates)), Entry::new));
   }
 
   /**
@@ -42,15 +51,15 @@ public final class TopK extends FrequencySketch {
   }
 
   @Override
-  TopKCells narrow(Cells cells) {
-    return (TopKCells) cells;
+  TopKKernel ownKind(Kernel kernel) {
+    return (TopKKernel) kernel;
   }
 
   private void visit(Consumer<Candidates> visitor) {
     read(
-        cells -> {
-          visitor.accept(narrow(cells).candidates);
-          return cells;
+        kernel -> {
+          visitor.accept(ownKind(kernel).candidates);
+          return kernel;
         });
   }
 

@@ -52,11 +52,6 @@ public final class TopKSpec extends FrequencySpec<TopK> {
   }
 
   @Override
-  public boolean isMergeable() {
-    return true;
-  }
-
-  @Override
   TopKLayout layout() {
     return layout;
   }
@@ -71,11 +66,6 @@ public final class TopKSpec extends FrequencySpec<TopK> {
     parameters.put("k", k());
     parameters.put("maxKeyLength", maxKeyLength());
     super.describe(parameters);
-  }
-
-  @Override
-  TopK newHandle(Attachments attachments, Attachment attachment) {
-    return new TopK(attachments, attachment);
   }
 
   private TopKSpec with(CountMinLayout counts) {

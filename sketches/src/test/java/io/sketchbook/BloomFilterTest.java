@@ -2,10 +2,15 @@ package io.sketchbook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sketchbook.contract.FilterLifecycleContract;
+import io.sketchbook.contract.MembershipContract;
+import io.sketchbook.contract.OneWinnerContract;
+import io.sketchbook.contract.OverfullContract;
 import io.sketchbook.format.internal.Header;
 import io.sketchbook.offheap.MappedFile;
 import io.sketchbook.offheap.WordFile;
 import io.sketchbook.offheap.Words;
+import io.sketchbook.support.Keys;
 import io.sketchbook.testkit.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,7 +60,7 @@ class BloomFilterTest {
     }
 
     @Override
-    void checkCells(MembershipFilter filter, int count) throws IOException {
+    public void checkCells(MembershipFilter filter, int count) throws IOException {
       BloomSpec spec = (BloomSpec) filter.spec();
       LongStream.range(0, count).forEach(store.openOrCreate("alone", spec)::add);
       assertThat(Arrays.mismatch(lines(NAME, spec), lines("alone", spec)))

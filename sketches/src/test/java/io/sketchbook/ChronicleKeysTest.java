@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sketchbook.format.KeyHash;
+import io.sketchbook.support.StoreFixture;
 import io.sketchbook.testkit.ThisProcess;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -83,7 +84,7 @@ class ChronicleKeysTest extends StoreFixture {
       for (long boundary : BOUNDARIES) {
         long start = boundary - 13;
         bytes.readPositionRemaining(start, key.length);
-        for (SetSketch set : List.of(filter, distinct)) {
+        for (KeySetSketch set : List.of(filter, distinct)) {
           set.add(bytes);
           set.add(bytes, start, key.length);
         }

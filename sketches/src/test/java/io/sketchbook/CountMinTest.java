@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
 
+import io.sketchbook.contract.FrequencyContract;
 import io.sketchbook.format.KeyHash;
+import io.sketchbook.support.Bodies;
+import io.sketchbook.support.Feeder;
+import io.sketchbook.support.StoreFixture;
+import io.sketchbook.support.Zipf;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -12,6 +17,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -67,6 +73,7 @@ class CountMinTest extends StoreFixture {
         .isCloseTo(200, within(60L));
   }
 
+  @Tag("slow")
   @Test
   void fourProcessesGiveTheTableOfOneThread() throws Exception {
     int[] stream = Zipf.stream(1_000_000, 1);
@@ -77,6 +84,7 @@ class CountMinTest extends StoreFixture {
     assertThat(shared.total()).isEqualTo(stream.length);
   }
 
+  @Tag("slow")
   @Test
   void fourProcessesAddingOneKeyConservativelyAreNotUnderCounted() throws Exception {
     CountMin sketch = store.conservativeCountMin("one key", 0.001, 0.01);

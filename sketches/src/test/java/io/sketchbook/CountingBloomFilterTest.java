@@ -1,5 +1,8 @@
 package io.sketchbook;
 
+import io.sketchbook.contract.FilterLifecycleContract;
+import io.sketchbook.contract.MembershipContract;
+import io.sketchbook.contract.OverfullContract;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 
@@ -20,7 +23,7 @@ class CountingBloomFilterTest {
     }
 
     @Override
-    int scaled(int amount) {
+    public int scaled(int amount) {
       return amount / 10;
     }
   }

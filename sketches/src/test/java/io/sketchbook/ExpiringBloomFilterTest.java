@@ -1,5 +1,11 @@
 package io.sketchbook;
 
+import io.sketchbook.contract.FilterLifecycleContract;
+import io.sketchbook.contract.MembershipContract;
+import io.sketchbook.contract.OneWinnerAmongThreadsContract;
+import io.sketchbook.contract.OneWinnerContract;
+import io.sketchbook.contract.OverfullContract;
+import io.sketchbook.support.FilterFactory;
 import java.time.Duration;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
@@ -23,7 +29,7 @@ class ExpiringBloomFilterTest {
     }
 
     @Override
-    int scaled(int amount) {
+    public int scaled(int amount) {
       return amount / 10;
     }
   }
@@ -43,7 +49,7 @@ class ExpiringBloomFilterTest {
     }
 
     @Override
-    int scaled(int amount) {
+    public int scaled(int amount) {
       return amount / 10;
     }
   }
@@ -64,7 +70,7 @@ class ExpiringBloomFilterTest {
 
     /** One burst fills one of three live generations. */
     @Override
-    double refusalRate(double fpp) {
+    public double refusalRate(double fpp) {
       return 1 - Math.cbrt(1 - super.refusalRate(fpp));
     }
   }

@@ -3,13 +3,16 @@ package io.sketchbook;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sketchbook.support.StoreFixture;
 import io.sketchbook.testkit.ChildJvm;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class FlagsTest extends StoreFixture {
   @Test
   void aUserWhoPassesNoAgronaBufferNeedsNoFlagForOne() throws Exception {
@@ -31,7 +34,7 @@ class FlagsTest extends StoreFixture {
         KeyBatch batch = top.newBatch(2);
         batch.add("key");
         batch.add(direct);
-        for (SetSketch set :
+        for (KeySetSketch set :
             List.of(
                 store.bloom("bloom", 10, 0.01),
                 store.scalableBloom("scalable", 2, 0.01),

@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.sketchbook.contract.SketchContract;
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.SketchFormatException;
 import io.sketchbook.format.internal.Header;
+import io.sketchbook.support.KeyViews;
+import io.sketchbook.support.StoreFixture;
 import io.sketchbook.testkit.ThisProcess;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,7 +30,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** How a ring routes. */
-class HashRingTest extends StoreFixture {
+public class HashRingTest extends StoreFixture {
   private static final int KEYS = 50_000;
 
   @Nested
@@ -37,18 +40,18 @@ class HashRingTest extends StoreFixture {
     }
 
     @Override
-    void write(HashRing ring, int step) {
+    public void write(HashRing ring, int step) {
       ring.addNode("added " + step);
     }
 
     @Override
-    Object read(HashRing ring) {
+    public Object read(HashRing ring) {
       return routes(ring, 40);
     }
 
     /** A change is durable when it returns, which leaves nothing to sync. */
     @Override
-    List<ThrowingCallable> callsThatReachTheDisk(HashRing ring) {
+    public List<ThrowingCallable> callsThatReachTheDisk(HashRing ring) {
       return List.of(() -> ring.addNode("new"));
     }
   }
@@ -57,10 +60,11 @@ class HashRingTest extends StoreFixture {
     return IntStream.range(0, count).mapToObj(i -> "10.0.0." + i + ":6379").toList();
   }
 
-  static List<String> routes(HashRing ring, int keys) {
+  public static List<String> routes(HashRing ring, int keys) {
     return LongStream.range(0, keys).mapToObj(ring::nodeFor).toList();
   }
 
+  @Tag("slow")
   @Test
   void theSameBytesAreTheSameKeyInEveryFormAndAllocateNothing() {
     HashRing ring = store.hashRing("ring", nodes(20));
@@ -184,7 +188,7 @@ class HashRingTest extends StoreFixture {
 
   @Test
   @Tag("stress")
-  void soItHasInManyClusters() {
+  void theBusiestNodeHasAtMost115PercentOfTheMeanInEachOf100Clusters() {
     for (int count : new int[] {3, 10, 30, 100}) {
       assertThat(imbalance(count, HashRingSpec.DEFAULT_POINTS_PER_NODE, 100))
           .isLessThanOrEqualTo(1.15);

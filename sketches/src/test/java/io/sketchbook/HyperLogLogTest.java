@@ -7,8 +7,15 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+import io.sketchbook.contract.SketchContract;
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.internal.Header;
+import io.sketchbook.internal.distinct.DistinctUnion;
+import io.sketchbook.support.Adder;
+import io.sketchbook.support.Bodies;
+import io.sketchbook.support.KeyShape;
+import io.sketchbook.support.Keys;
+import io.sketchbook.support.StoreFixture;
 import io.sketchbook.testkit.ThisProcess;
 import io.sketchbook.testkit.Threads;
 import java.io.IOException;
@@ -24,6 +31,7 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -38,16 +46,17 @@ class HyperLogLogTest extends StoreFixture {
     }
 
     @Override
-    void write(HyperLogLog sketch, int step) {
+    public void write(HyperLogLog sketch, int step) {
       sketch.add(step);
     }
 
     @Override
-    Object read(HyperLogLog sketch) {
+    public Object read(HyperLogLog sketch) {
       return sketch.bounds();
     }
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @MethodSource("precisions")
   void everyPrecisionCountsFewKeysAndExtremeHashes(int precision) throws IOException {
@@ -93,7 +102,7 @@ class HyperLogLogTest extends StoreFixture {
   }
 
   @ParameterizedTest
-  @MethodSource("io.sketchbook.KeyShape#all")
+  @MethodSource("io.sketchbook.support.KeyShape#all")
   void everyFormOfKeyIsTheSameKeyAndAllocatesNothing(KeyShape shape) {
     HyperLogLog sketch = store.hyperLogLog("forms");
     assertThat(shape.add().on(sketch, 1)).isTrue();
@@ -101,6 +110,7 @@ class HyperLogLogTest extends StoreFixture {
     assertThat(ThisProcess.steadyAllocation(n -> shape.add().on(sketch, n))).isZero();
   }
 
+  @Tag("slow")
   @Test
   void fourProcessesGiveTheRegistersOfOneThread() throws Exception {
     store.hyperLogLog("shared", 16);
@@ -186,7 +196,7 @@ class HyperLogLogTest extends StoreFixture {
       estimates.add(sketch.estimate());
     }
     assertThat(estimates).hasSizeGreaterThan(22);
-    assertThat(sum / 25 / 50_000).isCloseTo(1, within(4 * HyperLogLogSpec.standardError(8) / 5));
+    assertThat(sum / 25 / 50_000).isCloseTo(1, within(4 * DistinctUnion.standardError(8) / 5));
   }
 
   private HyperLogLog filled(String name, int precision, long from, long to) {

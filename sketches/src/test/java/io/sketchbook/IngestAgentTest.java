@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.sketchbook.IngestAgent.Delivery;
+import io.sketchbook.support.IngestFixture;
+import io.sketchbook.support.Rings;
 import io.sketchbook.testkit.ThisProcess;
 import io.sketchbook.testkit.Threads;
 import java.time.Duration;
@@ -271,7 +273,7 @@ class IngestAgentTest extends IngestFixture {
 
   private static IngestAgent.Builder into(IngestAgent.Builder builder, List<Sketch> sketches) {
     for (Sketch sketch : sketches) {
-      if (sketch instanceof SetSketch set) {
+      if (sketch instanceof KeySetSketch set) {
         builder.into(set);
       } else {
         builder.into((FrequencySketch) sketch);

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sketchbook.format.KeyHash;
+import io.sketchbook.support.Keys;
+import io.sketchbook.support.StoreFixture;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;

@@ -1,5 +1,10 @@
 package io.sketchbook;
 
+import io.sketchbook.contract.FilterLifecycleContract;
+import io.sketchbook.contract.MembershipContract;
+import io.sketchbook.contract.OneWinnerAmongThreadsContract;
+import io.sketchbook.contract.OneWinnerContract;
+import io.sketchbook.support.FilterFactory;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 
@@ -22,7 +27,7 @@ class ScalableBloomFilterTest {
     }
 
     @Override
-    int scaled(int amount) {
+    public int scaled(int amount) {
       return amount / 10;
     }
   }
@@ -42,7 +47,7 @@ class ScalableBloomFilterTest {
     }
 
     @Override
-    int scaled(int amount) {
+    public int scaled(int amount) {
       return amount / 10;
     }
   }

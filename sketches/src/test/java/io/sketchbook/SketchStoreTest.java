@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sketchbook.support.Keys;
+import io.sketchbook.support.StoreFixture;
 import io.sketchbook.testkit.SmallDisk;
 import io.sketchbook.testkit.ThisProcess;
 import io.sketchbook.testkit.Threads;
@@ -126,6 +128,7 @@ class SketchStoreTest extends StoreFixture {
     }
   }
 
+  @Tag("slow")
   @Test
   void threadsOpenAndCloseOneNameWithoutEndingEachOthersHandles() throws Exception {
     Threads.run(
@@ -140,6 +143,7 @@ class SketchStoreTest extends StoreFixture {
     assertThat(Keys.found(store.openOrCreate("shared", SPEC), 0, 400)).isEqualTo(400);
   }
 
+  @Tag("slow")
   @Test
   void opensAndClosesLeakNothing() throws Exception {
     openAndClose(500);

@@ -3,6 +3,10 @@ package io.sketchbook;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.sketchbook.contract.FrequencyContract;
+import io.sketchbook.support.Bodies;
+import io.sketchbook.support.Keys;
+import io.sketchbook.support.StoreFixture;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -25,12 +29,12 @@ class TopKTest extends StoreFixture {
     }
 
     @Override
-    Object read(FrequencySketch sketch) {
+    public Object read(FrequencySketch sketch) {
       return List.of(super.read(sketch), ((TopK) sketch).top());
     }
 
     @Override
-    void checkOnlyKey(FrequencySketch sketch, long count) {
+    public void checkOnlyKey(FrequencySketch sketch, long count) {
       super.checkOnlyKey(sketch, count);
       assertThat(((TopK) sketch).top())
           .singleElement()

@@ -15,6 +15,7 @@ import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,6 +28,7 @@ class KeyHashTest {
    * The vectors are from {@code xxhsum -H3} 0.8.1, the reference implementation, for the bytes
    * {@code 31 i + 7}. The lengths lie on both sides of each of XXH3's branches.
    */
+  @Tag("slow")
   @ParameterizedTest
   @CsvSource({
     "0, 2d06800538d394c2", "1, 4c5cca45d0f4811f", "3, 15f7093b173d005c", "4, dca012f95811b6b9",
@@ -49,6 +51,7 @@ class KeyHashTest {
     assertThat(KeyHash.of(42L)).isEqualTo(0xd5a6f8c838df27c8L);
   }
 
+  @net.jqwik.api.Tag("slow")
   @Property(seed = "1", tries = 200)
   void aNumberIsItsLittleEndianBytes(@ForAll long key) {
     assertThat(KeyHash.of(key))

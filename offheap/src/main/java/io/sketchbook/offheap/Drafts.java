@@ -12,10 +12,6 @@ import java.nio.file.Path;
  * named after the lock that its builder holds, which is how {@link #sweep} tells the dead ones.
  */
 public final class Drafts {
-  /** Fills a draft, and usually ends by {@linkplain #publish publishing} it. */
-  public interface Builder<T> {
-    T build(WordFile draft) throws IOException;
-  }
 
   private final Path directory;
   private final LockFile locks;
@@ -26,16 +22,17 @@ public final class Drafts {
   }
 
   /**
-   * Waits for the lock, hands the builder an empty file, and removes it unless it was published.
+   * Waits for the lock, and hands the builder an empty file, which is removed unless the builder
+   * {@linkplain #publish publishes} it.
    */
-  public <T> T build(long lockNumber, Builder<T> builder) throws IOException {
+  public <T> T build(long lockNumber, IoFunction<WordFile, T> builder) throws IOException {
     Path path = directory.resolve(Long.toString(lockNumber));
     return locks.underLock(
         lockNumber,
         () -> {
           Files.deleteIfExists(path);
           try (WordFile draft = WordFile.open(Files.createFile(path), true)) {
-            return builder.build(draft);
+            return builder.apply(draft);
           } finally {
             Files.deleteIfExists(path);
           }

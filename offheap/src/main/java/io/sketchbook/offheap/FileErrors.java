@@ -19,6 +19,26 @@ public final class FileErrors {
     return new UncheckedIOException("cannot " + verb + " " + path + ": " + explain(cause), cause);
   }
 
+  /**
+   * Returns the result of some work on a file, and throws its failure as {@link #cannot} words it.
+   */
+  public static <T> T call(String verb, Path path, IoSupplier<T> work) {
+    try {
+      return work.get();
+    } catch (IOException e) {
+      throw cannot(verb, path, e);
+    }
+  }
+
+  /** Does some work on a file, and throws its failure as {@link #cannot} words it. */
+  public static void run(String verb, Path path, IoRunnable work) {
+    try {
+      work.run();
+    } catch (IOException e) {
+      throw cannot(verb, path, e);
+    }
+  }
+
   static IOException noSpace(long needed, long usable) {
     return new IOException(NO_SPACE + " (" + needed + " bytes needed, " + usable + " free)");
   }

@@ -8,6 +8,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.agrona.concurrent.BackoffIdleStrategy;
 import org.agrona.concurrent.IdleStrategy;
@@ -31,11 +32,6 @@ public final class LockFile {
 
     /** Waits to take the lock from the OS again, for a holder who has found that it was lost. */
     void retake() throws IOException;
-  }
-
-  /** Work to do under a lock. */
-  public interface Section<T> {
-    T run() throws IOException;
   }
 
   private final Path path;
@@ -88,19 +84,19 @@ public final class LockFile {
   }
 
   /** Waits for the exclusive lock, and holds it while the section runs. */
-  public <T> T underLock(long number, Section<T> section) throws IOException {
+  public <T> T underLock(long number, IoSupplier<T> section) throws IOException {
     return holding(acquire(number, false), section);
   }
 
   /** Runs the section if the exclusive lock is free now, and says if it ran and returned true. */
-  public boolean ifFree(long number, Section<Boolean> section) throws IOException {
+  public boolean ifFree(long number, IoSupplier<Boolean> section) throws IOException {
     Lock lock = tryAcquire(number, false);
     return lock != null && holding(lock, section);
   }
 
   /** Waits for a lock. An interrupt does not end the wait, and stays set for the caller. */
   public Lock acquire(long number, boolean shared) throws IOException {
-    return await(() -> tryAcquire(number, shared));
+    return await(() -> Optional.ofNullable(tryAcquire(number, shared)));
   }
 
   /** Takes a lock if it is free now. A held lock keeps the file open, whoever closes it. */
@@ -144,18 +140,14 @@ public final class LockFile {
     }
   }
 
-  private interface Attempt<T> {
-    @Nullable T make() throws IOException;
-  }
-
-  private static <T> T await(Attempt<T> attempt) throws IOException {
+  private static <T> T await(IoSupplier<Optional<T>> attempt) throws IOException {
     IdleStrategy idle = new BackoffIdleStrategy(0, 4, 50_000, 2_000_000);
     boolean interrupted = false;
     try {
       while (true) {
-        T result = attempt.make();
-        if (result != null) {
-          return result;
+        Optional<T> result = attempt.get();
+        if (result.isPresent()) {
+          return result.get();
         }
         interrupted |= Thread.interrupted();
         idle.idle();
@@ -167,9 +159,9 @@ public final class LockFile {
     }
   }
 
-  private static <T> T holding(Lock lock, Section<T> section) throws IOException {
+  private static <T> T holding(Lock lock, IoSupplier<T> section) throws IOException {
     try {
-      return section.run();
+      return section.get();
     } finally {
       lock.release();
     }
@@ -228,7 +220,7 @@ public final class LockFile {
           () -> {
             synchronized (OPEN) {
               followRemoval();
-              return hold.take() ? hold : null;
+              return hold.take() ? Optional.of(hold) : Optional.empty();
             }
           });
     }

@@ -18,15 +18,13 @@ import java.util.UUID;
 public final class WholeFiles {
   private static final String PART = ".sketchbook-part-";
 
-  /** Writes the bytes of a file, and leaves the stream open. */
-  public interface Content {
-    void writeTo(OutputStream out) throws IOException;
-  }
-
   private WholeFiles() {}
 
-  /** Returns once the file is on the disk. Until then, any earlier one stays as it is. */
-  public static void write(Path target, Content content) throws IOException {
+  /**
+   * Returns once the file is on the disk. Until then, any earlier one stays as it is. The content
+   * must leave its stream open.
+   */
+  public static void write(Path target, IoConsumer<OutputStream> content) throws IOException {
     removeDeadParts(target.resolveSibling("."));
     Path part = target.resolveSibling(PART + UUID.randomUUID());
     // Closing either would drop the lock, so both stay open until the part has its name.
@@ -37,7 +35,7 @@ public final class WholeFiles {
         locks.underLock(
             0,
             () -> {
-              content.writeTo(out);
+              content.accept(out);
               file.sync();
               Drafts.publish(part, target);
               return true;

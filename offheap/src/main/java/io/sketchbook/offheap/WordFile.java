@@ -31,10 +31,6 @@ public final class WordFile implements AutoCloseable {
   private static final ByteBuffer ZEROS =
       ByteBuffer.allocateDirect(HUGE_PAGE_BYTES).asReadOnlyBuffer();
 
-  private interface Operation<T> {
-    T on(FileChannel channel) throws IOException;
-  }
-
   private final Path path;
   private final boolean writable;
   private final Mapping mapping;
@@ -160,12 +156,12 @@ public final class WordFile implements AutoCloseable {
    * not in a store instruction. Nobody else may be writing to the file.
    */
   public void fillHoles() throws IOException {
-    ByteBuffer chunk = ByteBuffer.allocate(WRITE_SIZE);
+    ByteBuffer block = ByteBuffer.allocate(WRITE_SIZE);
     for (long offset = 0, length = length(); offset < length; offset += WRITE_SIZE) {
-      read(offset, chunk.clear());
-      for (int page = 0; page < chunk.position(); page += PAGE_BYTES) {
-        int size = Math.min(PAGE_BYTES, chunk.position() - page);
-        if (chunk.slice(page, size).equals(ZEROS.slice(0, size))) {
+      read(offset, block.clear());
+      for (int page = 0; page < block.position(); page += PAGE_BYTES) {
+        int size = Math.min(PAGE_BYTES, block.position() - page);
+        if (block.slice(page, size).equals(ZEROS.slice(0, size))) {
           writeZeros(offset + page, offset + page + size);
         }
       }
@@ -212,12 +208,12 @@ public final class WordFile implements AutoCloseable {
   }
 
   /** An interrupt closes a channel, so the operation may run again on a new one. */
-  private <T> T run(Operation<T> operation) throws IOException {
+  private <T> T run(IoFunction<FileChannel, T> operation) throws IOException {
     boolean interrupted = Thread.interrupted();
     try {
       while (true) {
         try {
-          return operation.on(channel);
+          return operation.apply(channel);
         } catch (ClosedByInterruptException e) {
           interrupted |= Thread.interrupted();
           channel = openChannel();

@@ -7,10 +7,12 @@ import io.sketchbook.testkit.Step;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Tests that kill a child at each step prove nothing unless the debugger sees every step. */
+@Tag("slow")
 class DebuggerTest {
   private static final Step MAIN = Step.entryTo(Renamer.class.getName(), "main");
 

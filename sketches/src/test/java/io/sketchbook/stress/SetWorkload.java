@@ -1,12 +1,12 @@
 package io.sketchbook.stress;
 
 import io.sketchbook.KeyBatch;
-import io.sketchbook.SetSketch;
+import io.sketchbook.KeySetSketch;
 import io.sketchbook.SketchSpec;
 import java.util.stream.IntStream;
 
 /** A workload on a set, in which every block has keys of its own. */
-abstract class SetWorkload<S extends SetSketch> extends Workload<S> {
+abstract class SetWorkload<S extends KeySetSketch> extends Workload<S> {
   /** The answer for each key of the last block that was used. */
   final boolean[] answers = new boolean[BLOCK];
 

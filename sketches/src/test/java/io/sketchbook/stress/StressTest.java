@@ -13,6 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The runs of docs/stress.md. */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "reads the workers' locks from /proc")
+@Tag("slow")
 class StressTest {
   @TempDir Path directory;
 

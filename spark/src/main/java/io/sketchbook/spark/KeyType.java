@@ -52,10 +52,7 @@ enum KeyType {
   /** Says whether a sketch that holds these forms has keys, but none that this type could be. */
   boolean missesAllOf(Set<KeyForm> held) {
     // Binary may well be the 8 bytes of a number.
-    return this != BINARY
-        && !held.isEmpty()
-        && !held.contains(form)
-        && !held.contains(KeyForm.HASH);
+    return this != BINARY && form.conflictsWith(held);
   }
 
   /** Appends the first field of a row. */

@@ -2,7 +2,7 @@ package io.sketchbook.spark;
 
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.KeyBatch;
-import io.sketchbook.SetSketch;
+import io.sketchbook.KeySetSketch;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
 import io.sketchbook.SketchStore;
@@ -44,7 +44,7 @@ final class Scratch implements AutoCloseable {
   /** Creates a sketch of these keys. */
   void build(String name, SketchSpec<?> spec, Iterator<KeyBatch> batches) {
     Sketch sketch = store.openOrCreate(name, spec);
-    if (sketch instanceof SetSketch set) {
+    if (sketch instanceof KeySetSketch set) {
       batches.forEachRemaining(set::addAll);
     } else {
       batches.forEachRemaining(((FrequencySketch) sketch)::addAll);

@@ -13,8 +13,8 @@ import io.sketchbook.CountingBloomSpec;
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.HyperLogLogSpec;
 import io.sketchbook.KeyForm;
+import io.sketchbook.KeySetSketch;
 import io.sketchbook.ScalableBloomSpec;
-import io.sketchbook.SetSketch;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchFullException;
 import io.sketchbook.SketchSpec;
@@ -218,7 +218,7 @@ class BuildTest extends LocalFixture {
 
   private void assertBuiltAsLocally(SketchSpec<?> spec) throws IOException {
     Sketch local = store.openOrCreate("local", spec);
-    if (local instanceof SetSketch set) {
+    if (local instanceof KeySetSketch set) {
       LongStream.range(0, KEYS).forEach(set::add);
     } else {
       LongStream.range(0, KEYS).forEach(((FrequencySketch) local)::add);

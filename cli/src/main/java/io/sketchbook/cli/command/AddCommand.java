@@ -1,7 +1,7 @@
 package io.sketchbook.cli.command;
 
 import io.sketchbook.FrequencySketch;
-import io.sketchbook.SetSketch;
+import io.sketchbook.KeySetSketch;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
 import io.sketchbook.cli.input.InputFiles;
@@ -37,10 +37,10 @@ final class AddCommand extends KeyCommand {
       } else if (sketch instanceof FrequencySketch counts) {
         read(input, counts, RetainedText.NONE, batch -> counts.addAll(batch.keys()));
       } else {
-        SetSketch set =
+        KeySetSketch set =
             require(
                 sketch,
-                SetSketch.class,
+                KeySetSketch.class,
                 "it holds no keys; see 'sketchbook ring --help' to add nodes");
         read(input, set, RetainedText.NONE, batch -> set.addAll(batch.keys()));
       }

@@ -1,5 +1,6 @@
 package io.sketchbook.cli.kind;
 
+import io.sketchbook.BlockedBloomSpec;
 import io.sketchbook.Bounds;
 import io.sketchbook.FilterLoad;
 import io.sketchbook.FilterSpec;
@@ -52,9 +53,10 @@ public final class SketchReport {
 
   private static void describeFamily(SketchSpec<?> spec, Report report) {
     if (spec instanceof FilterSpec<?> filter) {
+      report.put("predictedFpp", filter.predictedFpp()).put("bitsPerKey", filter.bitsPerKey());
+    }
+    if (spec instanceof BlockedBloomSpec<?> filter) {
       report
-          .put("predictedFpp", filter.predictedFpp())
-          .put("bitsPerKey", filter.bitsPerKey())
           .put("probesPerKey", filter.probesPerKey())
           .put("cacheLinesPerKey", filter.linesPerKey())
           .put("classicalBits", filter.classicalBits())

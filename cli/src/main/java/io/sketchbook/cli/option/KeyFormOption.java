@@ -38,11 +38,11 @@ public final class KeyFormOption {
               ? "'" + name + "' holds long keys; add --keys long"
               : "'" + name + "' holds long keys and others; choose --keys long or --keys text");
     }
-    if (keys == Keys.TEXT && held.equals(Set.of(KeyForm.LONG))) {
-      throw new IllegalArgumentException("'" + name + "' holds only long keys; use --keys long");
-    }
-    if (keys == Keys.LONG && held.equals(Set.of(KeyForm.BYTES))) {
-      throw new IllegalArgumentException("'" + name + "' holds only text keys; drop --keys long");
+    if (form().conflictsWith(held)) {
+      throw new IllegalArgumentException(
+          keys == Keys.LONG
+              ? "'" + name + "' holds only text keys; drop --keys long"
+              : "'" + name + "' holds only long keys; use --keys long");
     }
     return form();
   }

@@ -10,8 +10,10 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class TerminalTest extends CliTestBase {
   @Test
   void topDrawsBarsAndEscapesKeysOnATerminalOnly() {

@@ -10,9 +10,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Real {@code dedupe} runs that share a sketch, and die beside each other. */
+@Tag("slow")
 class ConcurrentDedupeTest extends ProcessTestBase {
   private static final int LINES = 100_000;
 

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * collects a dead journal, takes over an owed line, adds a new one, prints both, and leaves another
  * owed.
  */
+@Tag("slow")
 class DedupeStepsTest extends CliTestBase {
   private static final Step ANY = Step.FILE_CHANGE.or(Step.ATOMIC_UPDATE);
 

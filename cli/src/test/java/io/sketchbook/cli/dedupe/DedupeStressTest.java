@@ -37,6 +37,7 @@ import org.junit.jupiter.api.condition.OS;
  * same lines in different orders. Every wave but the last is killed, each run at its own moment.
  */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "finds the runs' journals in /proc")
+@Tag("slow")
 class DedupeStressTest extends CliTestBase {
   /** The last one is large enough to do without claims, and so empty that it does not err. */
   private static final List<String> KINDS =

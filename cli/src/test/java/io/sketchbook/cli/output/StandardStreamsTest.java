@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Real runs whose standard streams are shared, full, broken or closed. */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "only Linux tells what a pipe holds")
 @Timeout(value = 90, threadMode = ThreadMode.SEPARATE_THREAD)
+@Tag("slow")
 class StandardStreamsTest extends CliTestBase {
   @Test
   void commandsOnDifferentSketchesShareAPipeInWholeLinesOfAnyLength() throws Exception {

@@ -1,7 +1,7 @@
 package io.sketchbook.format.internal;
 
-/** A Bloom filter of fixed size: the header and one stage. */
-public record BloomLayout(FilterTerms terms, BloomTableLayout stage) implements FilterLayout {
+/** A Bloom filter of fixed size: the header and one table. */
+public record BloomLayout(FilterTerms terms, BloomTableLayout table) implements FilterLayout {
   static BloomLayout read(Fields fields) {
     return new BloomLayout(FilterTerms.read(fields), BloomTableLayout.read(fields));
   }
@@ -9,7 +9,7 @@ public record BloomLayout(FilterTerms terms, BloomTableLayout stage) implements 
   @Override
   public void write(Fields fields) {
     terms.write(fields);
-    stage.write(fields);
+    table.write(fields);
   }
 
   @Override
@@ -19,11 +19,16 @@ public record BloomLayout(FilterTerms terms, BloomTableLayout stage) implements 
 
   @Override
   public Geometry geometry() {
-    return stage.geometry();
+    return table.geometry();
   }
 
   @Override
   public long byteSize() {
-    return Header.LENGTH + stage.byteSize();
+    return Header.LENGTH + table.byteSize();
+  }
+
+  @Override
+  public MergeRule mergeRule() {
+    return terms.addTo(MergeRule.of(this, MergeRule.Effect.UNION)).same("shape", geometry());
   }
 }

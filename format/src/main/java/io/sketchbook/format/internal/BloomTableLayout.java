@@ -8,9 +8,9 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 
 /**
- * A table of bits, and whether it picks winners by claims. A Bloom filter is one stage, and the
- * first stage of a scalable filter is described in the header too. A later stage opens with a
- * descriptor: the same fields, zeros, and at 56 a checksum of the bytes before it.
+ * A table of bits, and whether it picks winners by claims. The header describes the table of a
+ * Bloom filter, and the first stage of a scalable one. A later stage opens with a descriptor: the
+ * same fields, zeros, and at 56 a checksum of the bytes before it.
  *
  * <pre>
  * | header or descriptor | claims, if any | lines of 512 bits |
@@ -30,12 +30,13 @@ public record BloomTableLayout(Geometry geometry, boolean hasClaims) implements 
     fields.putBoolean(hasClaims);
   }
 
-  public static ByteBuffer allocateDescriptor() {
-    return ByteBuffer.allocate(DESCRIPTOR_BYTES).order(LITTLE_ENDIAN);
+  /** Reads a descriptor that {@link #decodeDescriptor} has validated. */
+  public static BloomTableLayout read(ByteBuffer descriptor) {
+    return read(new Fields(descriptor.clear()));
   }
 
   public ByteBuffer encodeDescriptor() {
-    ByteBuffer descriptor = allocateDescriptor();
+    ByteBuffer descriptor = ByteBuffer.allocate(DESCRIPTOR_BYTES).order(LITTLE_ENDIAN);
     write(new Fields(descriptor));
     return descriptor.putLong(CHECKSUM_OFFSET, checksum(descriptor)).clear();
   }
@@ -49,7 +50,7 @@ public record BloomTableLayout(Geometry geometry, boolean hasClaims) implements 
       if (descriptor.clear().getLong(CHECKSUM_OFFSET) != checksum(descriptor)) {
         throw new IllegalArgumentException("a stage is missing, or does not match its checksum");
       }
-      BloomTableLayout stage = read(new Fields(descriptor));
+      BloomTableLayout stage = read(descriptor);
       if (!stage.encodeDescriptor().equals(descriptor.clear())) {
         throw new IllegalArgumentException("a stage has a spare word that is not zero");
       }

@@ -8,7 +8,7 @@ package io.sketchbook.format.internal;
  * <pre>
  * bits  0, 8   set
  *       1..7   count of the wipes since this word was first written, modulo 128
- *       9..13  length in bits of the epochs by which the ring was last set back; 0 once made up
+ *       9..13  length in bits of the spans by which the ring was last set back; 0 once made up
  *      14..23  the timer that the last writer checked its clock against; 0 for none
  *      24..55  when that timer started, by that clock, in seconds modulo 2^32
  *      56..63  check byte
@@ -42,13 +42,13 @@ public final class ClockWord {
     return word == NONE ? NONE : with(word, WIPES_SHIFT, MAX_WIPES, wipes(word) + 1L);
   }
 
-  /** Returns the epochs of the last setback, rounded down to a power of two, or 0. */
+  /** Returns the spans of the last setback, rounded down to a power of two, or 0. */
   public static long setback(long word) {
     return (1L << ((word >>> SETBACK_SHIFT) & MAX_SETBACK_BITS)) >>> 1;
   }
 
-  public static long withSetback(long word, long epochs) {
-    int bits = Math.min(Long.SIZE - Long.numberOfLeadingZeros(epochs), MAX_SETBACK_BITS);
+  public static long withSetback(long word, long spans) {
+    int bits = Math.min(Long.SIZE - Long.numberOfLeadingZeros(spans), MAX_SETBACK_BITS);
     return with(word, SETBACK_SHIFT, MAX_SETBACK_BITS, bits);
   }
 

@@ -11,8 +11,7 @@ package io.sketchbook.format.internal;
 public record CountMinLayout(long seed, long width, int depth, boolean conservative)
     implements Layout {
   public static final int TOTALS = 512;
-  public static final long TOTALS_OFFSET = Header.LENGTH;
-  public static final long ROWS_OFFSET = TOTALS_OFFSET + TOTALS * Long.BYTES;
+  public static final int TOTALS_BYTES = TOTALS * Long.BYTES;
 
   public CountMinLayout {
     Require.inRange("depth", depth, 1, 64);
@@ -36,6 +35,20 @@ public record CountMinLayout(long seed, long width, int depth, boolean conservat
 
   @Override
   public long byteSize() {
-    return ROWS_OFFSET + width * depth * Long.BYTES;
+    return Header.LENGTH + TOTALS_BYTES + width * depth * Long.BYTES;
+  }
+
+  @Override
+  public MergeRule mergeRule() {
+    MergeRule rule = addTo(MergeRule.of(this, MergeRule.Effect.SUM));
+    return conservative
+        ? rule.onlyAsSource(
+            new CountMinLayout(seed, width, depth, false),
+            "the target updates conservatively, and could then under-count; merge into a plain one")
+        : rule;
+  }
+
+  MergeRule addTo(MergeRule rule) {
+    return rule.same("width", width).same("depth", depth).same("seed", seed);
   }
 }

@@ -27,4 +27,9 @@ public record CountingLayout(FilterTerms terms, Geometry geometry) implements Fi
   public long byteSize() {
     return Header.LENGTH + geometry.byteSize();
   }
+
+  @Override
+  public MergeRule mergeRule() {
+    return terms.addTo(MergeRule.of(this, MergeRule.Effect.SUM)).same("shape", geometry);
+  }
 }

@@ -8,22 +8,24 @@ package io.sketchbook.format.internal;
  * | header | claims | table 0 | ... | table spans + 1 |
  * </pre>
  *
- * @param spans the number of equal spans of time that make up a window
+ * @param generations the generations in a window. Each takes the keys of one <em>span</em>, an
+ *     equal share of the window. Spans are numbered from 1970 on
  */
-public record ExpiringLayout(FilterTerms terms, Geometry geometry, long windowMillis, int spans)
+public record ExpiringLayout(
+    FilterTerms terms, Geometry geometry, long windowMillis, int generations)
     implements FilterLayout {
   public static final long CLAIMS_OFFSET = Header.LENGTH;
-  public static final int MAX_SPANS = 8;
+  public static final int MAX_GENERATIONS = 8;
 
   private static final long TEN_YEARS_MILLIS = 3653L * 24 * 60 * 60 * 1000;
 
   public ExpiringLayout {
     Require.inRange("the window in milliseconds", windowMillis, 10, TEN_YEARS_MILLIS);
-    requireSpans(spans);
+    requireGenerations(generations);
   }
 
-  public static void requireSpans(int spans) {
-    Require.inRange("generations per window", spans, 1, MAX_SPANS);
+  public static void requireGenerations(int generations) {
+    Require.inRange("generations per window", generations, 1, MAX_GENERATIONS);
   }
 
   static ExpiringLayout read(Fields fields) {
@@ -35,7 +37,7 @@ public record ExpiringLayout(FilterTerms terms, Geometry geometry, long windowMi
   public void write(Fields fields) {
     terms.write(fields);
     geometry.write(fields);
-    fields.putLong(windowMillis).putLong(spans);
+    fields.putLong(windowMillis).putLong(generations);
   }
 
   @Override
@@ -44,11 +46,11 @@ public record ExpiringLayout(FilterTerms terms, Geometry geometry, long windowMi
   }
 
   public int tables() {
-    return spans + 2;
+    return generations + 2;
   }
 
   public long spanMillis() {
-    return (windowMillis + spans - 1) / spans;
+    return (windowMillis + generations - 1) / generations;
   }
 
   public long tableOffset(int table) {
@@ -62,6 +64,6 @@ public record ExpiringLayout(FilterTerms terms, Geometry geometry, long windowMi
 
   @Override
   public boolean allowsRotation(long word) {
-    return RotationWord.fits(word, spans);
+    return RotationWord.fits(word, generations);
   }
 }

@@ -28,4 +28,8 @@ public record FilterTerms(long seed, long capacity, double fpp, boolean allowsOv
   public FilterTerms allowingOverfill() {
     return new FilterTerms(seed, capacity, fpp, true);
   }
+
+  MergeRule addTo(MergeRule rule) {
+    return rule.same("capacity", capacity).same("fpp", fpp).same("seed", seed);
+  }
 }

@@ -34,4 +34,12 @@ public record HyperLogLogLayout(long seed, int precision) implements Layout {
   public long byteSize() {
     return Header.LENGTH + (long) registers();
   }
+
+  /** A coarser sketch lacks the hash bits that would place its keys in a finer one. */
+  @Override
+  public MergeRule mergeRule() {
+    return MergeRule.of(this, MergeRule.Effect.UNION)
+        .same("seed", seed)
+        .atLeast("precision", precision);
+  }
 }

@@ -27,6 +27,11 @@ public interface Layout extends Serializable {
     return word == CheckedWord.ZERO;
   }
 
+  /** Returns what this layout can be merged with; by default, nothing. */
+  default MergeRule mergeRule() {
+    return MergeRule.none(this);
+  }
+
   /** Writes the seed, then the parameters. */
   void write(Fields fields);
 }

@@ -57,7 +57,7 @@ public record TopKLayout(CountMinLayout counts, int k, int maxKeyBytes) implemen
     return BitUtil.align(counts.byteSize(), Geometry.LINE_BYTES);
   }
 
-  public long keysOffset() {
+  private long keysOffset() {
     return slotsOffset() + slots() * Long.BYTES;
   }
 
@@ -68,5 +68,11 @@ public record TopKLayout(CountMinLayout counts, int k, int maxKeyBytes) implemen
   @Override
   public long byteSize() {
     return keysOffset() + slots() * keyBufferBytes();
+  }
+
+  @Override
+  public MergeRule mergeRule() {
+    return counts.addTo(
+        MergeRule.of(this, MergeRule.Effect.SUM).same("k", k).same("maxKeyLength", maxKeyBytes));
   }
 }

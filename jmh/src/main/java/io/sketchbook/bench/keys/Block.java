@@ -6,8 +6,8 @@ import io.sketchbook.CountMin;
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.HashRing;
 import io.sketchbook.KeyBatch;
+import io.sketchbook.KeySetSketch;
 import io.sketchbook.MembershipFilter;
-import io.sketchbook.SetSketch;
 import io.sketchbook.format.KeyHash;
 import java.nio.ByteBuffer;
 import net.openhft.chronicle.bytes.BytesStore;
@@ -81,7 +81,7 @@ public final class Block {
     return batch;
   }
 
-  public boolean addTo(SetSketch sketch, int i) {
+  public boolean addTo(KeySetSketch sketch, int i) {
     return switch (form) {
       case LONG -> sketch.add(numbers[i]);
       case STRING -> sketch.add(texts[i]);

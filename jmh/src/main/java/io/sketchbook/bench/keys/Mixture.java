@@ -3,8 +3,8 @@ package io.sketchbook.bench.keys;
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.HashRing;
 import io.sketchbook.KeyBatch;
+import io.sketchbook.KeySetSketch;
 import io.sketchbook.MembershipFilter;
-import io.sketchbook.SetSketch;
 import io.sketchbook.SketchStore;
 import io.sketchbook.TopK;
 import io.sketchbook.bench.harness.Workspace;
@@ -26,7 +26,7 @@ final class Mixture {
 
   static void run() throws IOException {
     try (SketchStore store = SketchStore.open(Workspace.newScratchDirectory())) {
-      List<SetSketch> sets =
+      List<KeySetSketch> sets =
           List.of(
               store.bloom("bloom", CAPACITY, 0.01),
               store.bloom("strict", CAPACITY, 1e-9),
@@ -59,7 +59,7 @@ final class Mixture {
   }
 
   /** Whichever call comes first finds the keys new. */
-  private static void use(SetSketch sketch, Block keys, boolean batchFirst) {
+  private static void use(KeySetSketch sketch, Block keys, boolean batchFirst) {
     KeyBatch batch = keys.copyTo(sketch.newBatch(TURN), 0);
     if (batchFirst) {
       sketch.addAll(batch, new boolean[TURN]);

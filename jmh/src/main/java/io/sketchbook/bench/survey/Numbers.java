@@ -2,21 +2,21 @@ package io.sketchbook.bench.survey;
 
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.KeyBatch;
+import io.sketchbook.KeySetSketch;
 import io.sketchbook.MembershipFilter;
-import io.sketchbook.SetSketch;
 import io.sketchbook.bench.keys.Block;
 import io.sketchbook.bench.keys.Keys;
 import java.util.function.ToIntFunction;
 
 /** The {@code long} keys with a range of indexes. */
 record Numbers(long from, long count) {
-  void addEachTo(SetSketch sketch) {
+  void addEachTo(KeySetSketch sketch) {
     for (long index = from; index < from + count; index++) {
       sketch.add(Keys.number(index));
     }
   }
 
-  void addTo(SetSketch sketch) {
+  void addTo(KeySetSketch sketch) {
     inBatches(sketch.newBatch(Block.BATCH), sketch::addAll);
   }
 

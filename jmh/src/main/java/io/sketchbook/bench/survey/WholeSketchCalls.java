@@ -11,7 +11,7 @@ import io.sketchbook.CountingBloomSpec;
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.HyperLogLog;
 import io.sketchbook.HyperLogLogSpec;
-import io.sketchbook.SetSketch;
+import io.sketchbook.KeySetSketch;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
 import io.sketchbook.SketchStore;
@@ -125,7 +125,7 @@ final class WholeSketchCalls {
   }
 
   private static <S extends Sketch> S fill(S sketch, Numbers keys) {
-    if (sketch instanceof SetSketch set) {
+    if (sketch instanceof KeySetSketch set) {
       keys.addTo(set);
     } else {
       keys.countIn((FrequencySketch) sketch);

@@ -9,7 +9,8 @@ import org.agrona.DirectBuffer;
 
 /**
  * Reads a key in place from a {@link ByteBuffer}, a {@link DirectBuffer} or a {@link BytesStore}.
- * An array is only ever copied or read bytewise through this class.
+ * An array is only ever copied or read bytewise through this class. A key travels as its source,
+ * offset and length, since an object for the three would be garbage.
  *
  * <p>One class serves all three. With one each, the calls inside the hash function would see three
  * receivers in a program that mixes key forms, and stop being inlined.
@@ -17,9 +18,30 @@ import org.agrona.DirectBuffer;
 public final class KeyBytes implements ByteAccess<Object> {
   public static final KeyBytes ANY = new KeyBytes();
 
+  /** The source of a {@code long} key. It has no bytes in memory, so its value is its offset. */
+  public static final Object LONG = new Object();
+
   private static final int PAGE_BYTES = 4096;
 
   private KeyBytes() {}
+
+  /** Returns a byte of the key that starts at an offset in a source, which may be {@link #LONG}. */
+  public static byte byteOf(Object source, long offset, int index) {
+    return source == LONG
+        ? (byte) (offset >>> (index * Byte.SIZE))
+        : ANY.getByte(source, offset + index);
+  }
+
+  /** Copies such a key into an array. */
+  public static void copy(Object source, long offset, int length, byte[] target, int start) {
+    if (source instanceof byte[] array) {
+      System.arraycopy(array, (int) offset, target, start, length);
+    } else {
+      for (int i = 0; i < length; i++) {
+        target[start + i] = byteOf(source, offset, i);
+      }
+    }
+  }
 
   @Override
   public byte getByte(Object key, long index) {
@@ -32,15 +54,6 @@ public final class KeyBytes implements ByteAccess<Object> {
     return key instanceof DirectBuffer buffer
         ? buffer.getByte((int) index)
         : ((BytesStore<?, ?>) key).readByte(index);
-  }
-
-  @Override
-  public void copyToByteArray(Object key, long index, byte[] target, int offset, int length) {
-    if (key instanceof byte[] array) {
-      System.arraycopy(array, (int) index, target, offset, length);
-    } else {
-      ByteAccess.super.copyToByteArray(key, index, target, offset, length);
-    }
   }
 
   @Override

@@ -1,0 +1,40 @@
+package io.sketchbook.internal.distinct;
+
+import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+import io.sketchbook.Bounds;
+import io.sketchbook.format.internal.MergeRule;
+import io.sketchbook.internal.kernel.Kernel;
+import org.jspecify.annotations.Nullable;
+
+/** The union of HyperLogLogs, on the heap and at the lowest of their precisions. */
+public final class DistinctUnion {
+  private static final double STANDARD_ERRORS_FOR_95_PERCENT = 1.96;
+
+  private @Nullable Kernel first;
+  private @Nullable UltraLogLog union;
+
+  /** Returns the relative standard error of large counts. */
+  public static double standardError(int precision) {
+    return 0.761 / Math.sqrt(1 << precision);
+  }
+
+  /** Takes in a counter that has the seed of the others, and returns this union. */
+  public DistinctUnion add(HyperLogLogKernel counter) {
+    first = first == null ? counter : first;
+    counter.requireMergeableInto(MergeRule.targetFor(first.layout, counter.layout), first.host);
+    union = union == null ? counter.copy() : UltraLogLog.merge(union, counter.copy());
+    return this;
+  }
+
+  public Bounds bounds() {
+    if (union == null) {
+      return new Bounds(0, 0, 0);
+    }
+    double estimate = union.getDistinctCountEstimate(UltraLogLog.MAXIMUM_LIKELIHOOD_ESTIMATOR);
+    double margin = STANDARD_ERRORS_FOR_95_PERCENT * standardError(union.getP());
+    return new Bounds(
+        (long) Math.floor(estimate / (1 + margin)),
+        Math.round(estimate),
+        (long) Math.ceil(estimate / (1 - margin)));
+  }
+}

@@ -1,0 +1,219 @@
+package io.sketchbook.internal.filter;
+
+import io.sketchbook.FilterLoad;
+import io.sketchbook.SketchFullException;
+import io.sketchbook.format.internal.ExpiringLayout;
+import io.sketchbook.format.internal.Geometry;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.RotationWord;
+import io.sketchbook.internal.batch.Chunk;
+import io.sketchbook.internal.clock.WallClock;
+import io.sketchbook.internal.filter.Timekeeper.Reading;
+import io.sketchbook.internal.kernel.Host;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The kernel of an expiring Bloom filter. Every add puts its key into the current generation, and a
+ * query asks the live ones. Claims stand above them all, so a rotation makes no second winner.
+ *
+ * <p>A repeat is renewed even in a generation that is full, since nothing else keeps it for its
+ * window. A generation that renewals took past the error allowed to the whole filter keeps new keys
+ * out for as long as it lives, so the excess cannot grow from one generation to the next.
+ */
+public final class ExpiringKernel extends FilterKernel {
+  private final Timekeeper time;
+  private final Generations generations;
+  private final Claims claims;
+
+  /** The keys by which a table must pass its limit to use up the whole filter's error, or 0. */
+  private volatile long tolerableExcess;
+
+  /** The keys as writers see them, who have just brought the ring up to their clock. */
+  private final Claims.Keys liveKeys =
+      new Claims.Keys() {
+        @Override
+        public boolean contains(long hash) {
+          return containsAsOf(time.recall(), hash, null, 0);
+        }
+
+        @Override
+        public boolean containsAt(Chunk chunk, int key) {
+          return containsAsOf(time.recall(), chunk.hashes[key], chunk, key);
+        }
+
+        @Override
+        public void setAt(Chunk chunk, int key) {
+          generations.table(generations.resume(), 0).setAt(chunk, key);
+        }
+
+        @Override
+        public boolean add(long hash) {
+          return generations.table(generations.resume(), 0).add(hash);
+        }
+      };
+
+  public ExpiringKernel(Host host, ExpiringLayout layout, InstantSource clock) {
+    super(host, layout);
+    time = new Timekeeper(host, layout, WallClock.of(clock));
+    generations = new Generations(host, layout, time);
+    claims = new Claims(host.words, ExpiringLayout.CLAIMS_OFFSET);
+  }
+
+  public Instant spanStart() {
+    return Instant.ofEpochMilli(time.read().start());
+  }
+
+  @Override
+  public boolean contains(long hash) {
+    return containsAsOf(time.read(), hash, null, 0);
+  }
+
+  @Override
+  public void containsAll(Chunk chunk) {
+    Reading reading;
+    do {
+      reading = time.read();
+      chunk.setAll(false);
+      for (int age = 0; age < reading.live(); age++) {
+        generations.table(reading, age).orContainsAll(chunk);
+      }
+    } while (!time.isStill(reading));
+  }
+
+  @Override
+  boolean insert(long hash) {
+    BitTable current = target();
+    boolean won = claims.add(liveKeys, hash, null, 0);
+    if (won || current.add(hash)) {
+      noteNewKeys(current, 1, hash);
+    }
+    return won;
+  }
+
+  @Override
+  void insertAll(Chunk chunk) {
+    Reading reading = generations.advance();
+    BitTable current = generations.table(reading, 0);
+    current.fetchAll(chunk);
+    for (int age = 1; age < reading.live(); age++) {
+      generations.table(reading, age).gather(chunk.lane(0), chunk.size);
+    }
+    int added = 0;
+    for (int i = 0; i < chunk.size; i++) {
+      boolean won = claims.add(liveKeys, chunk.hashes[i], chunk, i);
+      added += won || current.addAt(chunk, i) ? 1 : 0;
+      chunk.verdicts[i] = won;
+    }
+    noteNewKeys(current, added, chunk.sumOfHashes());
+  }
+
+  @Override
+  BitTable target() {
+    return generations.table(generations.advance(), 0);
+  }
+
+  @Override
+  boolean needsRoom(long hash) {
+    return !target().contains(hash);
+  }
+
+  /** Earlier generations grow no more, so they matter only while the filter is still crowded. */
+  @Override
+  boolean fits(Table table, int keys) {
+    return super.fits(table, keys) && !(isCrowded() && hasOverfullPast(time.recall()));
+  }
+
+  @Override
+  SketchFullException overfull() {
+    return Refusals.ofWindow(this, terms);
+  }
+
+  /**
+   * Gives the image this process's reading of the word, which no later reader could make. Calls the
+   * spare dirty, since it may come into use before the image has read it.
+   */
+  @Override
+  public void describeImage(ByteBuffer header) {
+    Reading reading = time.read();
+    long span = Math.min(RotationWord.span(reading.local()), reading.span() + 1);
+    long word = RotationWord.dated(reading.local(), span);
+    header.putLong(Header.ROTATION_OFFSET, RotationWord.withSpareDirty(word, true));
+  }
+
+  /**
+   * Wipes the spare, or writers that raced for the first rotation would prolong a generation that
+   * has long expired.
+   */
+  @Override
+  public void restore() {
+    generations.wipe();
+  }
+
+  @Override
+  public FilterLoad load() {
+    Reading reading = time.read();
+    LoadGauge current = generations.table(reading, 0).gauge;
+    long keyLimit = generations.table(reading, 0).geometry.keyLimit();
+    if (reading.live() == 0) {
+      return new FilterLoad(0, 0, 0, keyLimit);
+    }
+    FilterLoad newest = current.load();
+    double separateFpp = newest.expectedFpp();
+    List<Table> older = new ArrayList<>();
+    for (int age = 1; age < reading.live(); age++) {
+      Table table = generations.table(reading, age);
+      older.add(table);
+      separateFpp += (1 - separateFpp) * table.gauge.load().expectedFpp();
+    }
+    // Generations that hold the same keys make the same errors, which the union counts once.
+    FilterLoad union = current.load(older);
+    return new FilterLoad(
+        union.approximateCount(),
+        Math.min(separateFpp, union.expectedFpp()),
+        union.fill(),
+        hasOverfullPast(reading) ? 0 : hasEnded(reading) ? keyLimit : newest.headroom());
+  }
+
+  /** Says whether the next add will begin a new generation. */
+  private static boolean hasEnded(Reading reading) {
+    return RotationWord.span(reading.local()) < reading.span();
+  }
+
+  private boolean hasOverfullPast(Reading reading) {
+    for (int age = hasEnded(reading) ? 0 : 1; age < reading.live(); age++) {
+      Table table = generations.table(reading, age);
+      if (!table.gauge.hasRoomFor(-tolerableExcess(table.geometry))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private long tolerableExcess(Geometry geometry) {
+    if (tolerableExcess == 0) {
+      Geometry alone = FilterMath.BITS.limitedAt(geometry, FilterMath.overfullFpp(terms.fpp()));
+      tolerableExcess = Math.max(1, alone.keyLimit() - geometry.keyLimit());
+    }
+    return tolerableExcess;
+  }
+
+  /** All tables have one shape and salt, so a chunk that one has fetched serves for all. */
+  private boolean containsAsOf(Reading first, long hash, @Nullable Chunk chunk, int key) {
+    for (Reading reading = first; ; reading = time.recall()) {
+      for (int age = 0; age < reading.live(); age++) {
+        BitTable table = generations.table(reading, age);
+        if (chunk == null ? table.contains(hash) : table.containsAt(chunk, key)) {
+          return true;
+        }
+      }
+      if (time.isStill(reading)) {
+        return false;
+      }
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package io.sketchbook.fileformat;
+
+import static io.sketchbook.fileformat.ReferenceReader.HEADER;
+import static io.sketchbook.fileformat.ReferenceReader.checked;
+import static io.sketchbook.fileformat.ReferenceReader.xxh3;
+import static io.sketchbook.support.Specimen.NAME;
+import static io.sketchbook.support.Specimen.NOW;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sketchbook.FrequencySketch;
+import io.sketchbook.HashRing;
+import io.sketchbook.MembershipFilter;
+import io.sketchbook.SketchSpec;
+import io.sketchbook.SketchStore;
+import io.sketchbook.TopK;
+import io.sketchbook.support.Golden;
+import io.sketchbook.support.Specimen;
+import io.sketchbook.support.StoreFixture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Holds docs/format.md, as {@link ReferenceReader} follows it, against the library. */
+class FormatPageTest extends StoreFixture {
+  private static final List<String> KINDS =
+      List.of(
+          "bloom",
+          "scalable-bloom",
+          "counting-bloom",
+          "expiring-bloom",
+          "hll",
+          "count-min",
+          "top-k",
+          "ring");
+  private static final List<String> KEYS =
+      LongStream.range(0, 2 * Golden.KEYS).mapToObj(Specimen::key).toList();
+
+  @ParameterizedTest
+  @EnumSource
+  void theHeaderAndTheLengthAreAsWritten(Specimen specimen) {
+    byte[] file = Golden.bytes(specimen);
+    ReferenceReader reader = new ReferenceReader(file);
+    SketchSpec<?> spec = specimen.spec(Golden.KEYS);
+    assertThat(new String(file, 0, 12, US_ASCII)).isEqualTo("SKETCHBK\1\0\0\0");
+    assertThat(KINDS.get(reader.kind() - 1)).isEqualTo(spec.kind());
+    assertThat(LongStream.of(16, 24, 120, 128, 136, 144).map(reader::word))
+        .containsExactly(
+            1L,
+            spec.seed(),
+            xxh3(file, 0, 120),
+            checked(reader.word(128)),
+            checked(0),
+            checked(reader.word(144)));
+    assertThat(Arrays.copyOfRange(file, 152, HEADER)).containsOnly(0);
+    assertThat(reader.stageBounds()).endsWith((long) file.length);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aNewFileHasVersion2AndItsIds(Specimen specimen) throws IOException {
+    long id = store.openOrCreate(NAME, specimen.spec(Golden.KEYS)).id();
+    byte[] file = Files.readAllBytes(fileOf(NAME));
+    long inode = (Long) Files.getAttribute(fileOf(NAME), "unix:ino");
+
+    assertThat(new String(file, 0, 12, US_ASCII)).isEqualTo("SKETCHBK\2\0\0\0");
+    assertThat(LongStream.of(120, 160, 168, 176).map(new ReferenceReader(file)::word))
+        .containsExactly(xxh3(file, 0, 120), checked(id), checked(id), checked(inode));
+    assertThat(Arrays.copyOfRange(file, 184, HEADER)).containsOnly(0);
+  }
+
+  /** The times reach past the end of both generations of the expiring filter. */
+  @ParameterizedTest
+  @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = ".*BLOOM.*")
+  void filtersAnswerAlike(Specimen specimen) throws IOException {
+    ReferenceReader reader = installed(specimen);
+    for (int age : specimen == Specimen.EXPIRING_BLOOM ? List.of(-1, 0, 1, 2, 3, 64) : List.of(0)) {
+      Instant time = NOW.plus(Specimen.GENERATION.multipliedBy(age));
+      try (SketchStore then = SketchStore.builder(directory).clock(() -> time).open()) {
+        MembershipFilter filter = then.open(NAME, MembershipFilter.class);
+        assertThat(KEYS)
+            .allMatch(key -> reader.mightContain(key, time) == filter.mightContain(key));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"HLL", "SEEDED_HLL"})
+  void registersAreThoseOfTheKeys(Specimen specimen) {
+    byte[] file = Golden.bytes(specimen);
+    assertThat(new ReferenceReader(file).registersAfter(KEYS.subList(0, Golden.KEYS)))
+        .isEqualTo(Arrays.copyOfRange(file, HEADER, file.length));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"COUNT_MIN", "CONSERVATIVE_COUNT_MIN", "TOP_K"})
+  void countsAreAlike(Specimen specimen) throws IOException {
+    ReferenceReader reader = installed(specimen);
+    FrequencySketch sketch = store.open(NAME, FrequencySketch.class);
+    assertThat(KEYS).allMatch(key -> reader.estimate(key) == sketch.estimate(key));
+    assertThat(reader.total())
+        .isEqualTo(sketch.total())
+        .isEqualTo(LongStream.range(0, Golden.KEYS).map(Specimen::weight).sum());
+  }
+
+  @Test
+  void theTopKeysAreAlike() throws IOException {
+    assertThat(installed(Specimen.TOP_K).top())
+        .isEqualTo(store.open(NAME, TopK.class).top().stream().map(TopK.Entry::text).toList())
+        .isEqualTo(KEYS.subList(0, 5));
+  }
+
+  @Test
+  void aRingHasTheSlotsOfItsNodesAndRoutesAlike() throws IOException {
+    ReferenceReader reader = installed(Specimen.RING);
+    HashRing ring = store.open(NAME, HashRing.class);
+    byte[] file = Golden.bytes(Specimen.RING);
+    assertThat(reader.parameter(4)).isEqualTo(xxh3(file, HEADER, file.length));
+    assertThat(reader.nodes()).containsExactlyEntriesOf(ring.spec().weights());
+    assertThat(LongStream.range(0, reader.parameter(2)).map(i -> reader.word(HEADER + 8 * i)))
+        .isEqualTo(reader.slotsOfNodes());
+    assertThat(KEYS).allMatch(key -> reader.nodesFor(key, 3).equals(ring.nodesFor(key, 3)));
+  }
+
+  @Test
+  void aSnapshotIsItsImageBetweenAHeaderAndAChecksum() {
+    byte[] snapshot = Golden.resource(Golden.SNAPSHOT);
+    byte[] image = Golden.bytes(Specimen.SCALABLE_BLOOM);
+    int end = 32 + image.length;
+    assertThat(snapshot).startsWith("SKETCHSN".getBytes(US_ASCII)).hasSize(end + 8);
+    assertThat(LongStream.of(8, 16, 24, end).map(new ReferenceReader(snapshot)::word))
+        .containsExactly(1L, (long) image.length, xxh3(snapshot, 0, 24), xxh3(snapshot, 32, end));
+    assertThat(Arrays.copyOfRange(snapshot, 32, end)).isEqualTo(image);
+  }
+
+  @Test
+  void namesBecomeThePathsThatThePageGives() throws IOException {
+    List.of("Visitors:7", ".a.é", "x".repeat(240), "y".repeat(241)).forEach(store::hyperLogLog);
+    assertThat(filesIn(directory).stream().map(file -> directory.relativize(file).toString()))
+        .containsExactlyInAnyOrder(
+            "%56isitors%3a7.sketch",
+            "%2ea.%c3%a9.sketch", "x".repeat(240) + ".sketch", "y".repeat(240) + ".more/y.sketch");
+  }
+
+  private ReferenceReader installed(Specimen specimen) throws IOException {
+    return new ReferenceReader(Files.readAllBytes(Golden.install(specimen, directory)));
+  }
+}

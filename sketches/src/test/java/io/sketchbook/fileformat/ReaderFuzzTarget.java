@@ -1,0 +1,196 @@
+package io.sketchbook.fileformat;
+
+import static io.sketchbook.support.Specimen.NAME;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.sketchbook.BloomFilter;
+import io.sketchbook.CountMin;
+import io.sketchbook.CountingBloomFilter;
+import io.sketchbook.FrequencySketch;
+import io.sketchbook.HashRing;
+import io.sketchbook.HyperLogLog;
+import io.sketchbook.KeyBatch;
+import io.sketchbook.MembershipFilter;
+import io.sketchbook.ScalableBloomFilter;
+import io.sketchbook.Sketch;
+import io.sketchbook.SketchFullException;
+import io.sketchbook.SketchStore;
+import io.sketchbook.TopK;
+import io.sketchbook.format.SketchFormatException;
+import io.sketchbook.support.Keys;
+import io.sketchbook.support.Snapshots;
+import io.sketchbook.support.Specimen;
+import io.sketchbook.testkit.ChildJvm;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.LongStream;
+import org.agrona.IoUtil;
+import org.assertj.core.util.Throwables;
+
+/**
+ * Gives a {@link Mutant} to a store, and throws unless the result is a format error or a sketch on
+ * which every call works. jqwik drives it through {@link #main}, and Jazzer through its own hooks.
+ */
+public final class ReaderFuzzTarget {
+  static final String WORKS = "works";
+  static final String REFUSED = "refused";
+
+  private static final String COPY = "copy";
+  private static final int KEYS = 40;
+
+  private static Path directory;
+
+  private ReaderFuzzTarget() {}
+
+  public static void fuzzerInitialize() throws IOException {
+    directory = Files.createTempDirectory("sketchbook-fuzz");
+  }
+
+  public static void fuzzerTestOneInput(byte[] recipe) throws IOException {
+    outcomeOf(recipe);
+  }
+
+  public static void fuzzerTearDown() {
+    IoUtil.delete(directory.toFile(), false);
+  }
+
+  /** Answers each recipe, in hex, with its outcome. Any other end is the end of the process. */
+  public static void main(String[] args) throws IOException {
+    directory = Path.of(args[0]);
+    while (true) {
+      byte[] recipe = HexFormat.of().parseHex(ChildJvm.receive());
+      FutureTask<String> trial = new FutureTask<>(() -> outcomeOf(recipe));
+      new Thread(trial).start();
+      try {
+        System.out.println(trial.get(30, TimeUnit.SECONDS));
+      } catch (ExecutionException | InterruptedException | TimeoutException e) {
+        System.err.println(Throwables.getStackTrace(e));
+        Runtime.getRuntime().halt(1);
+      }
+    }
+  }
+
+  private static String outcomeOf(byte[] recipe) throws IOException {
+    Mutant mutant = new Mutant(recipe);
+    try (SketchStore store = Specimen.timeless(directory).open()) {
+      store.names().forEach(store::delete);
+      try {
+        if (mutant.isSnapshot()) {
+          restore(store, mutant.bytes());
+        } else {
+          Files.write(directory.resolve(NAME + ".sketch"), mutant.bytes());
+          store.verify(NAME);
+        }
+      } catch (SketchFormatException e) {
+        assertThat(e).hasMessageContaining(mutant.isSnapshot() ? "snapshot" : NAME);
+        assertThat(store.names()).hasSize(mutant.isSnapshot() ? 0 : 1);
+        useDespiteDamage(store);
+        return REFUSED;
+      }
+      use(store);
+      return WORKS;
+    }
+  }
+
+  private static void restore(SketchStore store, byte[] snapshot) {
+    store.restore(NAME, new ByteArrayInputStream(snapshot));
+    assertThat(catchThrowable(() -> SketchStore.verifySnapshot(new ByteArrayInputStream(snapshot))))
+        .as("the verdict on a snapshot that could be restored")
+        .isNull();
+  }
+
+  /** Opening does not read every cell, so whoever skips verify meets the damage in some call. */
+  private static void useDespiteDamage(SketchStore store) {
+    if (!store.names().isEmpty()) {
+      assertThatThrownBy(() -> use(store)).isInstanceOf(SketchFormatException.class);
+    }
+  }
+
+  private static void use(SketchStore store) {
+    Sketch sketch = store.open(NAME, Sketch.class);
+    assertThat(sketch.spec().toString()).startsWith(sketch.spec().kind());
+    assertThat(sketch.sizeInBytes()).isGreaterThanOrEqualTo(sketch.spec().sizeInBytes());
+    Sketch copy = Snapshots.restore(store, COPY, Snapshots.of(store, NAME));
+    assertThat(copy.keyForms()).isEqualTo(sketch.keyForms());
+    assertThat(copy.mayHaveLostAdds()).isEqualTo(sketch.mayHaveLostAdds());
+    try {
+      if (sketch instanceof MembershipFilter filter) {
+        use(filter, copy);
+      } else if (sketch instanceof HyperLogLog counter) {
+        use(counter, (HyperLogLog) copy);
+      } else if (sketch instanceof FrequencySketch frequencies) {
+        use(frequencies, copy);
+      } else {
+        use((HashRing) sketch);
+      }
+    } catch (SketchFullException e) {
+      assertThat(sketch).as("what may be full").isInstanceOf(MembershipFilter.class);
+    }
+    store.verify(NAME);
+  }
+
+  private static void use(MembershipFilter filter, Sketch copy) {
+    assertThat(filter.spec().predictedFpp()).isBetween(0.0, 1.0);
+    assertThat(filter.expectedFpp()).isBetween(0.0, 1.0);
+    assertThat(filter.approximateCount()).isNotNegative();
+    Specimen.assertHolds(Specimen.add(filter, 5000, 5000 + KEYS), 5000, 5000 + KEYS);
+    // Enough to make the golden scalable filter grow.
+    int keys = filter instanceof ScalableBloomFilter ? 1500 : KEYS;
+    Keys.add(filter, 0, keys);
+    assertThat(Keys.found(filter, 0, keys)).isEqualTo(keys);
+    if (filter instanceof BloomFilter bloom) {
+      bloom.merge((BloomFilter) copy);
+    } else if (filter instanceof CountingBloomFilter counting) {
+      assertThat(counting.remove(0)).isTrue();
+      assertThat(counting.removeAll(Keys.batch(filter, 1, 2), new boolean[1])).isOne();
+      counting.merge((CountingBloomFilter) copy);
+    }
+  }
+
+  private static void use(HyperLogLog counter, HyperLogLog copy) {
+    Keys.add(counter, 0, KEYS);
+    Specimen.add(counter, 5000, 5000 + KEYS).merge(copy);
+    Specimen.assertHolds(counter, 5000, 5000 + KEYS);
+    assertThat(counter.estimate()).isPositive();
+  }
+
+  private static void use(FrequencySketch sketch, Sketch copy) {
+    KeyBatch batch = sketch.newBatch(KEYS);
+    LongStream.range(0, KEYS).forEach(batch::add);
+    sketch.addAll(batch);
+    sketch.add(0L, 1000);
+    if (sketch instanceof TopK topK) {
+      topK.merge((TopK) copy);
+      assertThat(topK.top()).hasSizeLessThanOrEqualTo(topK.spec().k()).doesNotHaveDuplicates();
+    } else if (!((CountMin) sketch).spec().isConservative()) {
+      ((CountMin) sketch).merge((CountMin) copy);
+    }
+    long[] estimates = new long[KEYS];
+    sketch.estimateAll(batch, estimates);
+    assertThat(LongStream.of(estimates).min().orElseThrow()).isPositive();
+    assertThat(sketch.bounds(sketch.estimate(0L)).estimate()).isGreaterThan(1000);
+    assertThat(sketch.total()).isGreaterThan(1000);
+  }
+
+  private static void use(HashRing ring) {
+    List<String> nodes = ring.nodes();
+    for (long key = 0; key < KEYS; key++) {
+      assertThat(ring.nodesFor(key, nodes.size()))
+          .startsWith(ring.nodeFor(key))
+          .hasSameElementsAs(nodes);
+    }
+    assertThat(ring.spec().shares()).containsOnlyKeys(nodes);
+    assertThat(ring.addNode("newcomer", ring.spec().weights().get(nodes.get(0)))).isTrue();
+    assertThat(ring.removeNode(nodes.get(0))).isTrue();
+  }
+}

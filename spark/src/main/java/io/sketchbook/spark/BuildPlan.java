@@ -19,7 +19,7 @@ record BuildPlan(int builders, boolean shufflesHashes) {
 
   static BuildPlan of(SketchSpec<?> spec, int partitions, int slots) {
     int builders = Math.min(partitions, slots);
-    // A filter takes over a byte for each key, so a few partials outweigh the keys' 8-byte hashes.
+    // A partial filter takes over a byte a key, so many partials cost more to send than the hashes.
     boolean isLargeFilter = spec instanceof FilterSpec && spec.sizeInBytes() > LARGE_BYTES;
     return isLargeFilter && builders > MAX_LARGE_FILTERS
         ? new BuildPlan(MAX_LARGE_FILTERS, true)
@@ -30,7 +30,7 @@ record BuildPlan(int builders, boolean shufflesHashes) {
   static int slots(Dataset<?> dataset) {
     SparkSession spark = dataset.sparkSession();
     SparkContext context = spark.sparkContext();
-    // A cluster that grows with the tasks waiting would never grow for as many as it has cores.
+    // Dynamic allocation adds executors only while tasks wait, so it needs more tasks than cores.
     boolean grows =
         Utils.isDynamicAllocationEnabled(context.getConf())
             && !context.getConf().contains("spark.default.parallelism");

@@ -21,7 +21,7 @@ record KeyColumn(JavaRDD<InternalRow> rows, KeyType type) {
     return rows.getNumPartitions();
   }
 
-  /** Returns the keys that are not null. Like a row, a batch is good until the next is taken. */
+  /** Returns the keys that are not null. A task reuses one batch, so do not keep it. */
   JavaRDD<KeyBatch> batches(SketchSpec<?> spec, int capacity) {
     KeyType type = this.type;
     return rows.mapPartitions(partition -> new Batches(partition, type, spec.newBatch(capacity)));

@@ -49,9 +49,9 @@ enum KeyType {
             + " cast it to one of those");
   }
 
-  /** Says whether a sketch that holds these forms has keys, but none that this type could be. */
-  boolean missesAllOf(Set<KeyForm> held) {
-    // Binary may well be the 8 bytes of a number.
+  /** Returns true if a sketch has keys, and none of their forms could equal a key of this type. */
+  boolean cannotMatch(Set<KeyForm> held) {
+    // A binary key may be the 8 bytes of a number.
     return this != BINARY && form.conflictsWith(held);
   }
 

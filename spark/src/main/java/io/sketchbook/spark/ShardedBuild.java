@@ -57,7 +57,7 @@ final class ShardedBuild implements Serializable {
 
   Map<String, String> run(Dataset<?> dataset, String column, String directory) {
     Path output = new Path(directory);
-    Jobs.run(
+    BuildJobs.run(
         "shards in " + directory, IF_FULL, shuffles -> write(dataset, column, output, shuffles));
     Map<String, String> paths = new LinkedHashMap<>();
     for (Shard shard : shards) {
@@ -66,7 +66,7 @@ final class ShardedBuild implements Serializable {
     return Collections.unmodifiableMap(paths);
   }
 
-  /** Leaves room for five standard deviations more keys than the mean. */
+  /** Returns a filter with room for five standard deviations more keys than the mean. */
   private static BloomSpec specFor(double meanKeys, double fpp) {
     return BloomSpec.of((long) (meanKeys + 5 * Math.sqrt(meanKeys)) + 1, fpp);
   }
@@ -89,7 +89,7 @@ final class ShardedBuild implements Serializable {
               SnapshotOutputFormat.class,
               hadoop);
     } finally {
-      // An aborted job leaves its directory, empty, and that would refuse the next attempt.
+      // An aborted job leaves its directory, empty, which would make the next attempt fail.
       if (files.exists(output) && files.listStatus(output).length == 0) {
         files.delete(output, false);
       }
@@ -97,7 +97,7 @@ final class ShardedBuild implements Serializable {
   }
 
   private LongToIntFunction route() {
-    HashRing nodes = Scratch.ofTask().store.openOrCreate(RING, ring);
+    HashRing nodes = ScratchStore.ofTask().store.openOrCreate(RING, ring);
     Map<String, Integer> indexes =
         IntStream.range(0, shards.length).boxed().collect(toMap(i -> shards[i].node(), i -> i));
     return hash -> requireNonNull(indexes.get(nodes.nodeForHash(hash)));
@@ -105,7 +105,7 @@ final class ShardedBuild implements Serializable {
 
   private Iterator<Tuple2<String, SketchStore>> buildShard(Iterator<KeyBatch> batches) {
     int index = TaskContext.getPartitionId();
-    Scratch scratch = Scratch.ofTask();
+    ScratchStore scratch = ScratchStore.ofTask();
     scratch.build(shards[index].name(), shards[index].spec(), batches);
     if (index == 0) {
       scratch.store.openOrCreate(RING, ring);

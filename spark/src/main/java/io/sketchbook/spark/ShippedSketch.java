@@ -43,7 +43,7 @@ record ShippedSketch(
   private static final int COPY_ATTEMPTS = 3;
 
   static ShippedSketch ship(SparkSession spark, Sketch sketch) {
-    try (Scratch scratch = new Scratch()) {
+    try (ScratchStore scratch = new ScratchStore()) {
       Instant moment = copy(sketch, scratch.store);
       Path copy = scratch.store.directory().resolve(COPY + SUFFIX);
       scratch.store.close();
@@ -84,7 +84,10 @@ record ShippedSketch(
     return name;
   }
 
-  /** Copies again if keys expired meanwhile: the copy would miss the adds that renewed some. */
+  /**
+   * Copies a sketch, and returns its moment. If keys expire meanwhile, the copy may miss the adds
+   * that renewed some, so it is made again.
+   */
   private static Instant copy(Sketch sketch, SketchStore store) {
     Instant before;
     Instant after = momentOf(sketch);
@@ -101,7 +104,9 @@ record ShippedSketch(
     return sketch instanceof ExpiringBloomFilter filter ? filter.spanStart() : Instant.EPOCH;
   }
 
-  /** Leaves the header that a snapshot would hold. Spark refuses other bytes under a known name. */
+  /**
+   * Resets the header fields that differ between copies, so that equal sketches give equal files.
+   */
   private static void removeIdentity(Path copy) throws IOException {
     try (FileChannel file = FileChannel.open(copy, READ, WRITE)) {
       ByteBuffer own = Header.allocate();

@@ -22,8 +22,8 @@ import scala.reflect.ClassTag;
 
 /** The shuffles of one build. Closing removes their files, which Spark would keep until a GC. */
 final class Shuffles implements AutoCloseable {
-  /** Enough that each of a few hundred destinations gets kilobytes at a time. */
-  private static final int KEYS_PER_DEAL = 1 << 15;
+  /** With this many keys routed at once, each of a few hundred destinations gets kilobytes. */
+  private static final int KEYS_PER_ROUTING = 1 << 15;
 
   /** Gives a task the function from a hash to its destination. */
   interface Routing extends Serializable {
@@ -34,7 +34,7 @@ final class Shuffles implements AutoCloseable {
 
   /** Returns one partition for each destination, with the messages that were addressed to it. */
   JavaRDD<byte[]> send(JavaPairRDD<Integer, byte[]> messages, int destinations) {
-    // With these tags Spark takes Kryo. Java's serialization would hold on to the last 100 objects.
+    // These tags make Spark use Kryo. Java's serialization would keep the last 100 messages.
     JavaPairRDD<Integer, byte[]> shuffled =
         JavaPairRDD.fromRDD(messages.rdd(), ClassTag.apply(int.class), ClassTag.apply(byte[].class))
             .partitionBy(new HashPartitioner(destinations));
@@ -54,16 +54,18 @@ final class Shuffles implements AutoCloseable {
       KeyColumn keys, SketchSpec<?> spec, Routing routing, int destinations) {
     KeyForm form = keys.type().form;
     JavaPairRDD<Integer, byte[]> messages =
-        keys.batches(spec, KEYS_PER_DEAL)
+        keys.batches(spec, KEYS_PER_ROUTING)
             .mapPartitionsToPair(
                 batches -> {
                   LongToIntFunction route = routing.open();
-                  return stream(batches).flatMap(b -> deal(b, route, destinations)).iterator();
+                  return stream(batches)
+                      .flatMap(b -> messagesOf(b, route, destinations))
+                      .iterator();
                 });
     return send(messages, destinations)
         .mapPartitions(
             received -> {
-              KeyBatch batch = new KeyBatch(KEYS_PER_DEAL);
+              KeyBatch batch = new KeyBatch(KEYS_PER_ROUTING);
               return stream(received).map(hashes -> refill(batch, hashes, form)).iterator();
             });
   }
@@ -73,7 +75,7 @@ final class Shuffles implements AutoCloseable {
     removals.forEach(Runnable::run);
   }
 
-  private static Stream<Tuple2<Integer, byte[]>> deal(
+  private static Stream<Tuple2<Integer, byte[]>> messagesOf(
       KeyBatch batch, LongToIntFunction route, int destinations) {
     int[] routes = new int[batch.size()];
     int[] counts = new int[destinations];
@@ -81,16 +83,16 @@ final class Shuffles implements AutoCloseable {
       routes[i] = route.applyAsInt(batch.hash(i));
       counts[routes[i]]++;
     }
-    ByteBuffer[] hands =
+    ByteBuffer[] hashes =
         IntStream.of(counts)
             .mapToObj(count -> ByteBuffer.allocate(count * Long.BYTES))
             .toArray(ByteBuffer[]::new);
     for (int i = 0; i < routes.length; i++) {
-      hands[routes[i]].putLong(batch.hash(i));
+      hashes[routes[i]].putLong(batch.hash(i));
     }
     return IntStream.range(0, destinations)
         .filter(destination -> counts[destination] > 0)
-        .mapToObj(destination -> new Tuple2<>(destination, hands[destination].array()));
+        .mapToObj(destination -> new Tuple2<>(destination, hashes[destination].array()));
   }
 
   private static KeyBatch refill(KeyBatch batch, byte[] hashes, KeyForm form) {

@@ -18,7 +18,7 @@ import org.apache.spark.api.java.JavaRDD;
  * fetches the last one or two in pieces.
  *
  * <p>Every task works in a store of its own, and its result leaves it only as shuffle output. Spark
- * uses that of one attempt, so a task that is retried or speculated counts nothing twice.
+ * uses the output of one attempt, so a task that is retried or speculated counts nothing twice.
  */
 final class SketchBuild<S extends Sketch> {
   private static final int KEYS_PER_BATCH = 1024;
@@ -29,14 +29,14 @@ final class SketchBuild<S extends Sketch> {
 
   /** Makes a task's partial sketch from its input. */
   private interface Step<T> extends Serializable {
-    void make(Iterator<T> input, Scratch scratch, String name) throws IOException;
+    void make(Iterator<T> input, ScratchStore scratch, String name) throws IOException;
   }
 
   private final SketchStore store;
   private final String name;
   private final SketchSpec<S> spec;
 
-  /** Refuses now what would otherwise fail after all the work. */
+  /** Checks the spec, the store and the name now, so that none of them fails after all the work. */
   SketchBuild(SketchStore store, String name, SketchSpec<S> spec) {
     if (!spec.isMergeable()) {
       throw new IllegalArgumentException(
@@ -60,17 +60,17 @@ final class SketchBuild<S extends Sketch> {
 
   S run(KeyColumn keys, BuildPlan plan) {
     if (plan.builders() > 0) {
-      Jobs.run("'" + name + "'", ifFull(), shuffles -> fetch(pieces(keys, plan, shuffles)));
+      BuildJobs.run("'" + name + "'", ifFull(), shuffles -> fetch(pieces(keys, plan, shuffles)));
     }
     return store.openOrCreate(name, spec);
   }
 
-  /** Merges the sketches whose chunks these are into the store, a partition at a time. */
+  /** Fetches frames a partition at a time, and merges their sketches into the store. */
   void fetch(JavaRDD<byte[]> pieces) throws IOException {
     for (int attempt = 1; ; attempt++) {
-      try (Scratch scratch = new Scratch()) {
+      try (ScratchStore scratch = new ScratchStore()) {
         try {
-          Chunks.merge(pieces.toLocalIterator(), scratch, name);
+          SnapshotFrames.merge(pieces.toLocalIterator(), scratch, name);
         } catch (SketchFormatException e) {
           // A sender that was lost between two pieces ran again, and its bytes may have differed.
           if (attempt < FETCH_ATTEMPTS) {
@@ -100,11 +100,11 @@ final class SketchBuild<S extends Sketch> {
         plan.shufflesHashes()
             ? shuffles.sendHashes(keys, spec, () -> hash -> Math.floorMod(hash, builders), builders)
             : keys.batches(spec, KEYS_PER_BATCH).coalesce(builders);
-    return climb(batches, (input, scratch, name) -> scratch.build(name, spec, input), shuffles);
+    return mergeTree(batches, (input, scratch, name) -> scratch.build(name, spec, input), shuffles);
   }
 
-  /** Adds one level to the tree, and then those above it. */
-  private <T> JavaRDD<byte[]> climb(JavaRDD<T> input, Step<T> step, Shuffles shuffles) {
+  /** Adds a level of tasks that make partials, and the levels that merge those for the driver. */
+  private <T> JavaRDD<byte[]> mergeTree(JavaRDD<T> input, Step<T> step, Shuffles shuffles) {
     String name = this.name;
     int partials = input.getNumPartitions();
     boolean isLast = partials <= PARTIALS_FOR_DRIVER;
@@ -112,17 +112,17 @@ final class SketchBuild<S extends Sketch> {
         isLast
             ? Math.toIntExact(partials * spec.sizeInBytes() / PIECE_BYTES + 1)
             : (partials - 1) / PARTIALS_PER_MERGE + 1;
-    JavaRDD<byte[]> chunks =
+    JavaRDD<byte[]> frames =
         shuffles.send(
             input.mapPartitionsToPair(
                 partition -> {
-                  Scratch scratch = Scratch.ofTask();
+                  ScratchStore scratch = ScratchStore.ofTask();
                   step.make(partition, scratch, name);
                   int task = TaskContext.getPartitionId();
-                  return Chunks.split(
-                      scratch, name, task, chunk -> (isLast ? chunk : task) % destinations);
+                  return SnapshotFrames.split(
+                      scratch, name, task, frame -> (isLast ? frame : task) % destinations);
                 }),
             destinations);
-    return isLast ? chunks : climb(chunks, Chunks::merge, shuffles);
+    return isLast ? frames : mergeTree(frames, SnapshotFrames::merge, shuffles);
   }
 }

@@ -55,7 +55,7 @@ public final class SketchLookup extends Expression implements Serializable {
   @Override
   public TypeCheckResult checkInputDataTypes() {
     try {
-      return keyType().missesAllOf(sketch.keyForms())
+      return keyType().cannotMatch(sketch.keyForms())
           ? new TypeCheckResult.TypeCheckFailure(
               "the column %s is %s, but the keys of '%s' are %s, so none would be found; cast it"
                   .formatted(key.sql(), key.dataType().sql(), sketch.name(), sketch.keyForms()))
@@ -81,15 +81,15 @@ public final class SketchLookup extends Expression implements Serializable {
     if (to != null && to.task() == task) {
       return question.ask(to.sketch(), to.type().hash(value));
     }
-    // On the driver, Spark folds local data and does not say when it has done.
-    try (OpenCopy copy = OpenCopy.forOneRow(sketch)) {
+    // On the driver, Spark folds local data and does not say when it has finished.
+    try (MappedCopy copy = MappedCopy.forOneRow(sketch)) {
       return question.ask(copy.sketch, keyType().hash(value));
     }
   }
 
   private Bound bind(TaskContext task) {
     KeyType type = keyType();
-    OpenCopy copy = OpenCopy.of(sketch);
+    MappedCopy copy = MappedCopy.of(sketch);
     Bound to = new Bound(task, copy.sketch, type);
     bound = to;
     task.addTaskCompletionListener(

@@ -23,7 +23,14 @@ import org.apache.spark.sql.SparkSession;
 public final class SparkSketches {
   private SparkSketches() {}
 
-  /** Does what {@link #build} does, for the filter of {@link BloomSpec#of}. */
+  /**
+   * Builds a Bloom filter of a column on the executors, merges it into the driver's store, and
+   * returns it. This is {@link #build} with {@link BloomSpec#of}.
+   *
+   * @throws IllegalArgumentException before any job, if the column's values cannot be keys, or the
+   *     name holds another spec
+   * @throws SketchFullException if the keys would overfill the filter
+   */
   public static BloomFilter bloom(
       Dataset<?> dataset,
       String column,
@@ -35,12 +42,12 @@ public final class SparkSketches {
   }
 
   /**
-   * Builds a sketch of a column on the executors, and merges it into the driver's store. The name
-   * is created if it is free, and otherwise keeps what it holds. Nulls are skipped. A job that
-   * fails changes nothing.
+   * Builds a sketch of a column on the executors, merges it into the driver's store, and returns
+   * it. The name is created if it is free, and otherwise keeps what it holds. Nulls are skipped. A
+   * job that fails changes nothing.
    *
-   * @throws IllegalArgumentException before any job, if the spec is not {@linkplain
-   *     SketchSpec#isMergeable mergeable}, or the name holds another
+   * @throws IllegalArgumentException before any job, if the column's values cannot be keys, the
+   *     spec is not {@linkplain SketchSpec#isMergeable mergeable}, or the name holds another spec
    * @throws SketchFullException if the keys would overfill a filter
    */
   public static <S extends Sketch> S build(
@@ -51,8 +58,9 @@ public final class SparkSketches {
   }
 
   /**
-   * Builds one Bloom filter for each node of a ring, from the keys that the ring gives it. None
-   * passes through the driver: the executors write them as snapshots, beside {@code ring.snapshot}.
+   * Builds one Bloom filter for each node of a ring, from the keys that the ring gives it. No
+   * filter passes through the driver: the executors write them as snapshots, beside {@code
+   * ring.snapshot}.
    *
    * @param expectedKeys the distinct keys in all shards together
    * @param directory a new directory on any file system that Spark can write to

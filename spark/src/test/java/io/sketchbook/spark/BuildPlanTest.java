@@ -17,12 +17,12 @@ class BuildPlanTest {
   }
 
   @Test
-  void aLargeFilterOnALargeClusterIsSentHashes() {
+  void theBuildersOfALargeFilterOnALargeClusterAreSentHashes() {
     assertThat(BuildPlan.of(LARGE, 5000, 400)).isEqualTo(new BuildPlan(16, true));
   }
 
   @Test
-  void aTopKIsNeverSentHashes() {
+  void theBuildersOfATopKAreNeverSentHashes() {
     TopKSpec large = TopKSpec.of(10).withCounters(1 << 26, 4);
     assertThat(BuildPlan.of(large, 5000, 400).shufflesHashes()).isFalse();
   }

@@ -55,7 +55,7 @@ class BuildTest extends LocalFixture {
 
   @ParameterizedTest
   @MethodSource("exactSpecs")
-  void theCellsAreThoseOfOneMachine(SketchSpec<?> spec) throws IOException {
+  void aBuildGivesTheSameBytesAsAddingTheKeysOnOneMachine(SketchSpec<?> spec) throws IOException {
     Sketch built = SparkSketches.build(ids(KEYS, 5), "id", store, "built", spec);
     assertBuiltAsLocally(spec);
     assertThat(built.keyForms()).containsExactly(KeyForm.LONG);
@@ -70,7 +70,7 @@ class BuildTest extends LocalFixture {
   }
 
   @Test
-  void buildersThatAreSentHashesGiveTheSameCells() throws IOException {
+  void buildersThatAreSentHashesGiveTheSameBytesAsOneMachine() throws IOException {
     Sketch built = buildWith(ids(KEYS, 4), COUNTS, new BuildPlan(3, true));
     assertBuiltAsLocally(COUNTS);
     assertThat(built.keyForms()).containsExactly(KeyForm.LONG);
@@ -103,13 +103,13 @@ class BuildTest extends LocalFixture {
   }
 
   @Test
-  void noRowsGiveAnEmptySketch() {
+  void anEmptyDatasetGivesAnEmptySketch() {
     BloomFilter none = SparkSketches.bloom(ids(9, 2).limit(0), "id", store, "none", 100, 0.01);
     assertThat(none.approximateCount()).isZero();
   }
 
   @Test
-  void whatCannotSucceedIsRefusedByNameBeforeAnyJob() {
+  void aBadColumnSpecNameOrStoreIsRefusedBeforeAnyJob() {
     Dataset<Row> rows =
         ids(1, 1)
             .where("raise_error(string(id)) is null")
@@ -135,7 +135,7 @@ class BuildTest extends LocalFixture {
   }
 
   @Test
-  void aFailedJobLeavesTheNameAsItWas() {
+  void aFailedJobLeavesTheExistingSketchUnchanged() {
     CountMin counts = store.openOrCreate("counts", COUNTS);
     counts.add(-1);
     assertThatThrownBy(() -> SparkSketches.build(failingAttempts(2), "id", store, "counts", COUNTS))
@@ -145,7 +145,7 @@ class BuildTest extends LocalFixture {
   }
 
   @Test
-  void anOverfullFilterIsRefusedWhetherATaskOrTheMergeFindsItSo() {
+  void tooManyKeysAreRefusedWhetherTheyOverfillAPartialOrTheMerge() {
     long limit = BloomSpec.of(1000, 0.01).keyLimit();
     for (long keys : new long[] {10 * limit, limit * 3 / 2}) {
       assertThatThrownBy(() -> SparkSketches.bloom(ids(keys, 2), "id", store, "few", 1000, 0.01))
@@ -159,7 +159,7 @@ class BuildTest extends LocalFixture {
   }
 
   @Test
-  void aNameThatNewKeysWouldOverfillIsBuiltAnewAsTheRefusalSays() {
+  void aFilterThatNewKeysWouldOverfillCanBeRebuiltAsTheErrorAdvises() {
     BloomFilter seen = store.bloom("seen", 1000, 1e-6);
     LongStream.range(1000, 2000).forEach(seen::add);
     assertThatThrownBy(() -> SparkSketches.bloom(ids(1000, 2), "id", store, "seen", 1000, 1e-6))
@@ -171,9 +171,9 @@ class BuildTest extends LocalFixture {
   }
 
   @Test
-  void chunksMayComeInAnyOrderAndMixedAttemptsAreFetchedAgain() throws IOException {
-    List<byte[]> right = chunksOfACountOf(3);
-    List<byte[]> mixed = new ArrayList<>(chunksOfACountOf(4));
+  void framesMayComeInAnyOrderAndMixedAttemptsAreFetchedAgain() throws IOException {
+    List<byte[]> right = framesOfACountOf(3);
+    List<byte[]> mixed = new ArrayList<>(framesOfACountOf(4));
     mixed.set(0, right.get(0));
     Collections.reverse(right);
     JavaRDD<byte[]> pieces =
@@ -189,17 +189,18 @@ class BuildTest extends LocalFixture {
     assertThat(store.open("counts", CountMin.class).total()).isEqualTo(3000);
   }
 
-  private static List<byte[]> chunksOfACountOf(int count) throws IOException {
-    try (Scratch scratch = new Scratch()) {
+  private static List<byte[]> framesOfACountOf(int count) throws IOException {
+    try (ScratchStore scratch = new ScratchStore()) {
       CountMin counts = scratch.store.openOrCreate("counts", COUNTS);
       LongStream.range(0, 1000).forEach(key -> counts.add(key, count));
-      List<byte[]> chunks = new ArrayList<>();
-      Chunks.split(scratch, "counts", 0, chunk -> 0).forEachRemaining(c -> chunks.add(c._2()));
-      return chunks;
+      List<byte[]> frames = new ArrayList<>();
+      SnapshotFrames.split(scratch, "counts", 0, frame -> 0)
+          .forEachRemaining(c -> frames.add(c._2()));
+      return frames;
     }
   }
 
-  /** Returns the usual keys, through a task that fails this often once it has added most. */
+  /** Returns the ids below {@link #KEYS}. The last task fails this often, at its last key. */
   private static Dataset<Row> failingAttempts(int attempts) {
     UDF1<Long, Long> flaky =
         id -> {

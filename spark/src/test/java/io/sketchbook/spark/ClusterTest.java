@@ -32,7 +32,7 @@ class ClusterTest extends SparkFixture {
   void anExecutorThatDiesWithFinishedWorkLosesAndDoublesNothing() throws IOException {
     int keys = 60_000;
     File death = directory.resolve("death").toFile();
-    // In the last of six tasks, when its executor also holds the output of earlier ones.
+    // The executor dies in the last of six tasks, when it also holds the output of earlier ones.
     UDF1<Long, Long> deadly =
         id -> {
           if (id == keys - 1 && death.createNewFile()) {

@@ -36,7 +36,7 @@ final class Figures {
     SparkSession spark = Sessions.on("local[2]").getOrCreate();
     print("Java %s, Spark %s, local[2], fpp %s", Runtime.version(), spark.version(), FPP);
     for (int i = 0; i < args.length; i += 2) {
-      try (Scratch scratch = new Scratch()) {
+      try (ScratchStore scratch = new ScratchStore()) {
         Figures figures = new Figures(spark, scratch.store, Long.parseLong(args[i + 1]));
         switch (args[i]) {
           case "speed" -> figures.speed();

@@ -13,7 +13,7 @@ import org.apache.spark.util.Utils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 
-/** Runs on two threads, with two attempts for a task, and checks that no test leaves litter. */
+/** Runs on two threads, with two attempts for a task, and checks that no test leaves a store. */
 abstract class LocalFixture extends SparkFixture {
   @BeforeAll
   static void startSpark() {

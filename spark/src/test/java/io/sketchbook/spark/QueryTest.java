@@ -48,7 +48,7 @@ class QueryTest extends LocalFixture {
   }
 
   @Test
-  void everyTypeOfKeyIsThatOfTheJavaApi() {
+  void aQueryOfEachColumnTypeFindsTheKeysOfTheJavaApi() {
     CountMin counts = store.countMin("counts", 0.001, 0.01);
     counts.add(-1, 5);
     counts.add("홍길동", 6);
@@ -140,7 +140,7 @@ class QueryTest extends LocalFixture {
   }
 
   @Test
-  void aColumnThatCouldFindNothingIsRefused() {
+  void aKeyColumnWhoseTypeCannotMatchIsRefusedBeforeAnyJob() {
     BloomFilter numbers = store.bloom("numbers", 100, 1e-6);
     numbers.add(42);
     assertThatThrownBy(() -> found(mightContain(spark, numbers, expr("string(id)"))))

@@ -20,7 +20,7 @@ class ShardTest extends LocalFixture {
       HashRingSpec.of(Map.of("a:7000", 1, "../b", 1, "ring", 2));
 
   @Test
-  void eachShardHoldsTheKeysOfItsNodeAndKeepsTheRate() throws IOException {
+  void eachShardHoldsTheKeysOfItsNodeAndKeepsTheFalsePositiveRate() throws IOException {
     long keys = 200_000;
     Path output = directory.resolve("shards");
     Map<String, String> shards =
@@ -47,7 +47,7 @@ class ShardTest extends LocalFixture {
   }
 
   @Test
-  void aDirectoryThatExistsIsLeftAlone() throws IOException {
+  void anOutputDirectoryThatExistsIsRefusedAndLeftAlone() throws IOException {
     Path kept = Files.writeString(directory.resolve("kept"), "text");
     assertThatThrownBy(
             () -> SparkSketches.shardedBloom(ids(9, 1), "id", RING, directory.toString(), 9, 0.1))

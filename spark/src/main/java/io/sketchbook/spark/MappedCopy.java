@@ -8,9 +8,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** The mapping of a shipped sketch, which its users in one JVM share. The last one closes it. */
-final class OpenCopy implements AutoCloseable {
+final class MappedCopy implements AutoCloseable {
   private static final long LINGER_SECONDS = 1;
-  private static final Map<ShippedSketch, OpenCopy> OPEN = new HashMap<>();
+  private static final Map<ShippedSketch, MappedCopy> OPEN = new HashMap<>();
 
   final Sketch sketch;
 
@@ -18,7 +18,7 @@ final class OpenCopy implements AutoCloseable {
   private final SketchStore store;
   private int users;
 
-  private OpenCopy(ShippedSketch shipped) {
+  private MappedCopy(ShippedSketch shipped) {
     this.shipped = shipped;
     store = shipped.openStore();
     try {
@@ -29,17 +29,17 @@ final class OpenCopy implements AutoCloseable {
     }
   }
 
-  /** Counts one more user, who must close the result once. */
-  static OpenCopy of(ShippedSketch shipped) {
+  /** Returns the mapping, and opens it if need be. The caller must close the result once. */
+  static MappedCopy of(ShippedSketch shipped) {
     synchronized (OPEN) {
-      OpenCopy copy = OPEN.computeIfAbsent(shipped, OpenCopy::new);
+      MappedCopy copy = OPEN.computeIfAbsent(shipped, MappedCopy::new);
       copy.users++;
       return copy;
     }
   }
 
-  /** Does the same for one row. The copy stays open for a moment, since more rows will follow. */
-  static OpenCopy forOneRow(ShippedSketch shipped) {
+  /** Returns the mapping for one row, and keeps it open for a moment for the rows that follow. */
+  static MappedCopy forOneRow(ShippedSketch shipped) {
     synchronized (OPEN) {
       if (!OPEN.containsKey(shipped)) {
         CompletableFuture.delayedExecutor(LINGER_SECONDS, TimeUnit.SECONDS)

@@ -19,11 +19,11 @@ import org.apache.spark.util.Utils;
  * A temporary store. It lies among Spark's local files, so the cluster manager removes what a
  * killed executor leaves.
  */
-final class Scratch implements AutoCloseable {
+final class ScratchStore implements AutoCloseable {
   final SketchStore store;
   private final Path directory;
 
-  Scratch() {
+  ScratchStore() {
     directory =
         Utils.createTempDir(Utils.getLocalDir(SparkEnv.get().conf()), "sketchbook").toPath();
     try {
@@ -34,14 +34,14 @@ final class Scratch implements AutoCloseable {
     }
   }
 
-  /** Returns one that lasts until the running task ends, however it ends. */
-  static Scratch ofTask() {
-    Scratch scratch = new Scratch();
+  /** Returns a store that lasts until the running task ends, however it ends. */
+  static ScratchStore ofTask() {
+    ScratchStore scratch = new ScratchStore();
     TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> scratch.close());
     return scratch;
   }
 
-  /** Creates a sketch of these keys. */
+  /** Creates a sketch, and adds these keys to it. */
   void build(String name, SketchSpec<?> spec, Iterator<KeyBatch> batches) {
     Sketch sketch = store.openOrCreate(name, spec);
     if (sketch instanceof KeySetSketch set) {
@@ -51,7 +51,7 @@ final class Scratch implements AutoCloseable {
     }
   }
 
-  /** Creates an empty file that is no sketch. */
+  /** Creates an empty file for a snapshot, which is removed with the store. */
   Path newFile() throws IOException {
     return Files.createTempFile(directory, null, null);
   }

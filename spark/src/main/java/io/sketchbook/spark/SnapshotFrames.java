@@ -17,25 +17,30 @@ import java.util.stream.IntStream;
 import scala.Tuple2;
 
 /**
- * Carries sketches between JVMs as chunks of their snapshots, which may arrive in any order.
+ * Carries sketches between JVMs as frames of their snapshots, which may arrive in any order.
  *
  * <pre>
  * 0  number of the sender (32 bits)
- * 4  index of the chunk (32 bits)
+ * 4  index of the frame (32 bits)
  * 8  bytes of the snapshot
  * </pre>
  */
-final class Chunks {
-  /** Below half of G1's least region, from where an array would take whole regions. */
+final class SnapshotFrames {
+  /** G1 gives whole regions to an array of half a region or more, so a frame stays below that. */
   private static final int PAYLOAD_BYTES = 256 << 10;
 
   private static final int HEADER_BYTES = 2 * Integer.BYTES;
 
-  private Chunks() {}
+  private SnapshotFrames() {}
 
-  /** Returns the chunks of a sketch, each with the destination of its index, read one by one. */
+  /**
+   * Returns the frames of a sketch's snapshot, which are read from disk as they are taken.
+   *
+   * @param destination gives the partition that a frame is addressed to, from the frame's index
+   */
   static Iterator<Tuple2<Integer, byte[]>> split(
-      Scratch scratch, String name, int sender, IntUnaryOperator destination) throws IOException {
+      ScratchStore scratch, String name, int sender, IntUnaryOperator destination)
+      throws IOException {
     Path snapshot = scratch.newFile();
     try (var out = Files.newOutputStream(snapshot, WRITE)) {
       scratch.store.snapshot(name, out);
@@ -47,14 +52,14 @@ final class Chunks {
   }
 
   /**
-   * Creates the merge of all the sketches whose chunks these are.
+   * Restores each sender's sketch from its frames, and merges them all into a new one of this name.
    *
-   * @throws io.sketchbook.format.SketchFormatException if a sender's chunks do not belong together
+   * @throws io.sketchbook.format.SketchFormatException if a sender's frames do not belong together
    */
-  static void merge(Iterator<byte[]> chunks, Scratch scratch, String name) throws IOException {
+  static void merge(Iterator<byte[]> frames, ScratchStore scratch, String name) throws IOException {
     String next = name.equals("next") ? "other" : "next";
     boolean first = true;
-    for (Path snapshot : assemble(chunks, scratch).values()) {
+    for (Path snapshot : assemble(frames, scratch).values()) {
       scratch.store.restore(first ? name : next, snapshot);
       Files.delete(snapshot);
       if (!first) {
@@ -65,18 +70,18 @@ final class Chunks {
     }
   }
 
-  private static Map<Integer, Path> assemble(Iterator<byte[]> chunks, Scratch scratch)
+  private static Map<Integer, Path> assemble(Iterator<byte[]> frames, ScratchStore scratch)
       throws IOException {
     Map<Integer, Path> snapshots = new HashMap<>();
-    while (chunks.hasNext()) {
-      ByteBuffer chunk = ByteBuffer.wrap(chunks.next());
-      int sender = chunk.getInt();
+    while (frames.hasNext()) {
+      ByteBuffer frame = ByteBuffer.wrap(frames.next());
+      int sender = frame.getInt();
       if (!snapshots.containsKey(sender)) {
         snapshots.put(sender, scratch.newFile());
       }
       try (var file = new RandomAccessFile(snapshots.get(sender).toFile(), "rw")) {
-        file.seek((long) chunk.getInt() * PAYLOAD_BYTES);
-        file.write(chunk.array(), HEADER_BYTES, chunk.remaining());
+        file.seek((long) frame.getInt() * PAYLOAD_BYTES);
+        file.write(frame.array(), HEADER_BYTES, frame.remaining());
       }
     }
     return snapshots;
@@ -86,11 +91,11 @@ final class Chunks {
     try (var file = new RandomAccessFile(snapshot.toFile(), "r")) {
       long offset = (long) index * PAYLOAD_BYTES;
       int length = (int) Math.min(PAYLOAD_BYTES, file.length() - offset);
-      byte[] chunk = new byte[HEADER_BYTES + length];
-      ByteBuffer.wrap(chunk).putInt(sender).putInt(index);
+      byte[] frame = new byte[HEADER_BYTES + length];
+      ByteBuffer.wrap(frame).putInt(sender).putInt(index);
       file.seek(offset);
-      file.readFully(chunk, HEADER_BYTES, length);
-      return chunk;
+      file.readFully(frame, HEADER_BYTES, length);
+      return frame;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

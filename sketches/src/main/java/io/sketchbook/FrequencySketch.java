@@ -22,9 +22,22 @@ import org.agrona.DirectBuffer;
  * allocate nothing.
  */
 public abstract class FrequencySketch extends Sketch {
+  /** No lambda, which would take two of the JIT's 15 levels of inlining. */
+  @SuppressWarnings("UnnecessaryAnonymousClass")
   private static final Handle.Update<FrequencySketch, Object> ADD =
-      (kernel, sketch, hash, count, key, offset, length) ->
-          sketch.ownKind(kernel).add(hash, count, key, offset, length);
+      new Handle.Update<>() {
+        @Override
+        public long on(
+            Kernel kernel,
+            FrequencySketch sketch,
+            long hash,
+            long count,
+            Object source,
+            long offset,
+            long length) {
+          return sketch.ownKind(kernel).add(hash, count, source, offset, length);
+        }
+      };
 
   FrequencySketch(Handle handle) {
     super(handle);

@@ -1,9 +1,10 @@
 package io.sketchbook;
 
 import io.sketchbook.format.KeyHash;
+import io.sketchbook.internal.file.SketchFile;
 import io.sketchbook.internal.hashring.RingKernel;
+import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.store.Handle;
-import io.sketchbook.internal.store.OpenSketch;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -146,12 +147,13 @@ public final class HashRing extends Sketch {
    */
   public boolean change(UnaryOperator<HashRingSpec> function) {
     while (true) {
-      OpenSketch present = handle.read(sketch -> sketch);
-      present.file.directory.requireWritable();
-      HashRingSpec next = function.apply((HashRingSpec) Kinds.specOf(present.kernel));
-      if (next.layout().equals(present.file.layout)) {
+      Kernel present = read(kernel -> kernel);
+      SketchFile file = SketchFile.of(present);
+      file.directory.requireWritable();
+      HashRingSpec next = function.apply((HashRingSpec) Kinds.specOf(present));
+      if (next.layout().equals(file.layout)) {
         return false;
-      } else if (handle.replace(present.file, next::format)) {
+      } else if (handle.replace(file, next::format)) {
         return true;
       }
     }

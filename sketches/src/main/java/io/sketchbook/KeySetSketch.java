@@ -20,9 +20,22 @@ import org.agrona.DirectBuffer;
  * <p>A key is its bytes, in whichever form they come. Adds take no lock and allocate nothing.
  */
 public abstract class KeySetSketch extends Sketch {
+  /** No lambda, which would take two of the JIT's 15 levels of inlining. */
+  @SuppressWarnings("UnnecessaryAnonymousClass")
   private static final Handle.Update<KeySetSketch, Object> ADD =
-      (kernel, sketch, hash, count, source, offset, length) ->
-          sketch.ownKind(kernel).add(hash) ? 1 : 0;
+      new Handle.Update<>() {
+        @Override
+        public long on(
+            Kernel kernel,
+            KeySetSketch sketch,
+            long hash,
+            long count,
+            Object source,
+            long offset,
+            long length) {
+          return sketch.ownKind(kernel).add(hash) ? 1 : 0;
+        }
+      };
 
   KeySetSketch(Handle handle) {
     super(handle);

@@ -33,7 +33,7 @@ public abstract class Sketch implements AutoCloseable {
    * A staged sketch takes the id of the one that it replaces. A sketch begun in format 1 has id 0.
    */
   public final long id() {
-    return handle.read(present -> present.file.sketchId());
+    return read(kernel -> SketchFile.of(kernel).sketchId());
   }
 
   /** Returns the parameters of the sketch, which a replacement may change. */
@@ -54,7 +54,7 @@ public abstract class Sketch implements AutoCloseable {
 
   /** Returns the forms in which keys have been added, by any process. */
   public final Set<KeyForm> keyForms() {
-    long state = handle.read(present -> present.file.state());
+    long state = read(kernel -> kernel.host.state());
     Set<KeyForm> forms = EnumSet.allOf(KeyForm.class);
     forms.removeIf(form -> !StateWord.has(state, form.flag));
     return forms;
@@ -66,7 +66,7 @@ public abstract class Sketch implements AutoCloseable {
    * next clean close. It stays true until {@link SketchStore#dismissLostAdds}.
    */
   public final boolean mayHaveLostAdds() {
-    return handle.read(present -> WriterMark.mayHaveLostAdds(present.file));
+    return read(kernel -> WriterMark.mayHaveLostAdds(SketchFile.of(kernel)));
   }
 
   /**
@@ -94,7 +94,7 @@ public abstract class Sketch implements AutoCloseable {
 
   /** Applies a function to the present kernel, which stays mapped until the function returns. */
   final <T> T read(Function<Kernel, T> function) {
-    return handle.read(present -> function.apply(present.kernel));
+    return handle.read(function);
   }
 
   final void mergeFrom(Sketch other) {

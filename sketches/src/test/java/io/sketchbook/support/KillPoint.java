@@ -4,7 +4,7 @@ import io.sketchbook.testkit.Step;
 
 /** The steps inside the library at which tests halt a process: each the nth entry into a method. */
 public enum KillPoint {
-  BEFORE_A_BATCH_SETS_BITS("internal.filter.BloomTable", "addAll", 1),
+  BEFORE_A_BATCH_SETS_BITS("internal.filter.BloomTable", "winAll", 1),
   HOLDING_A_CLAIM("internal.filter.BitTable", "setAt", 1),
   BETWEEN_THE_WORDS_OF_A_REMOVE("internal.filter.CounterTable", "step", 2),
   BEFORE_A_QUERY_READS_ITS_SECOND_TABLE("internal.filter.Table", "orContainsAll", 2),

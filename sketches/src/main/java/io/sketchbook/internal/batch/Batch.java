@@ -4,6 +4,9 @@ import static io.sketchbook.format.internal.StateWord.LONG_KEYS;
 
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.internal.keys.KeyBytes;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.Objects;
 import org.agrona.collections.LongHashSet;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +21,10 @@ public final class Batch {
     /** Returns a count, such as that of the true verdicts. */
     int on(K kernel, Chunk chunk, R results);
   }
+
+  /** Not final, since the JIT would then inline through it. */
+  @SuppressWarnings("FieldMayBeFinal")
+  private static MethodHandle workOnChunk = findWorkOnChunk();
 
   /** For a caller who wants no verdicts. */
   public final boolean[] ignoredVerdicts;
@@ -110,7 +117,7 @@ public final class Batch {
     int sum = 0;
     for (int from = 0; from < size; from += maxSize) {
       chunk.load(hashes, from, Math.min(maxSize, size - from));
-      sum += work.on(kernel, chunk, results);
+      sum += callApart(work, kernel, chunk, results);
     }
     return sum;
   }
@@ -133,5 +140,31 @@ public final class Batch {
       kept.put(size, source, offset, length);
     }
     hashes[size++] = value;
+  }
+
+  /**
+   * Calls some work such that the JIT compiles it apart from its callers. It inlines only 15 calls
+   * deep, and a loop whose reads lie below that takes five times as long.
+   */
+  private static <K, R> int callApart(ChunkWork<K, R> work, K kernel, Chunk chunk, R results) {
+    try {
+      return (int) workOnChunk.invokeExact(work, kernel, chunk, results);
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable checked) {
+      throw new AssertionError(checked);
+    }
+  }
+
+  private static MethodHandle findWorkOnChunk() {
+    try {
+      return MethodHandles.lookup()
+          .findVirtual(
+              ChunkWork.class,
+              "on",
+              MethodType.methodType(int.class, Object.class, Chunk.class, Object.class));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("ChunkWork.on is missing", e);
+    }
   }
 }

@@ -1,33 +1,42 @@
 package io.sketchbook.internal.distinct;
 
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.HyperLogLogLayout;
 import io.sketchbook.format.internal.Remix;
 import io.sketchbook.internal.batch.Batch;
+import io.sketchbook.internal.batch.Chunk;
 import io.sketchbook.internal.kernel.Host;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.kernel.KeySetKernel;
+import io.sketchbook.offheap.Words;
 
-/** The kernel of a distinct counter: one set of registers. */
+/** The kernel of a distinct counter: one set of {@link Registers}. */
 public final class HyperLogLogKernel extends KeySetKernel {
-  private final Registers registers;
+  private static final long START = Header.LENGTH;
+
+  private final Words words;
+  private final int precision;
+  private final boolean seeded;
+  private final long salt;
 
   public HyperLogLogKernel(Host host, HyperLogLogLayout layout) {
     super(host, layout);
-    long salt =
-        layout.seed() == 0 ? Registers.UNSALTED : Remix.salt(layout.seed(), Remix.REGISTERS, 0);
-    registers = new Registers(host.words, Header.LENGTH, layout.precision(), salt);
+    words = host.words;
+    precision = layout.precision();
+    seeded = layout.seed() != 0;
+    salt = Remix.salt(layout.seed(), Remix.REGISTERS, 0);
   }
 
   @Override
   public boolean add(long hash) {
-    return registers.add(hash);
+    return Registers.add(words, START, precision, salted(hash));
   }
 
   @Override
   public int addAll(Batch batch, boolean[] results) {
-    return batch.inChunks(Registers::addAll, registers, results);
+    return batch.inChunks(HyperLogLogKernel::addChunk, this, results);
   }
 
   @Override
@@ -37,10 +46,25 @@ public final class HyperLogLogKernel extends KeySetKernel {
 
   @Override
   public void merge(Kernel source) {
-    registers.merge(((HyperLogLogKernel) source).copy());
+    Registers.merge(words, START, precision, ((HyperLogLogKernel) source).copy());
   }
 
   UltraLogLog copy() {
-    return registers.copy(host::damaged);
+    return Registers.copy(words, START, precision, host::damaged);
+  }
+
+  /** Sorts out the few keys that may matter first, since a loop with a CAS in it is slower. */
+  private int addChunk(Chunk chunk, boolean[] results) {
+    for (int i = 0; i < chunk.size; i++) {
+      chunk.verdicts[i] = Registers.isNews(words, START, precision, salted(chunk.hashes[i]));
+    }
+    for (int i = chunk.countTrue() == 0 ? chunk.size : 0; i < chunk.size; i++) {
+      chunk.verdicts[i] = chunk.verdicts[i] && add(chunk.hashes[i]);
+    }
+    return chunk.report(results);
+  }
+
+  private long salted(long hash) {
+    return seeded ? KeyHash.of(hash ^ salt) : hash;
   }
 }

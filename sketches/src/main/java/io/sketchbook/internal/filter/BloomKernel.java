@@ -8,36 +8,34 @@ import io.sketchbook.internal.kernel.Host;
 /** The kernel of a Bloom filter: one table, for good. */
 public final class BloomKernel extends FilterKernel {
   private final BloomTable table;
-  private final BitTable bits;
 
   public BloomKernel(Host host, BloomLayout layout) {
     super(host, layout);
-    table = BloomTable.at(host.words, Header.LENGTH, layout.table(), layout.seed(), 0);
-    bits = table.bits();
+    table = new BloomTable(host.words, Header.LENGTH, layout.table(), layout.seed(), 0);
   }
 
   @Override
   public boolean contains(long hash) {
-    return bits.contains(hash);
+    return table.contains(hash);
   }
 
   @Override
-  boolean insert(long hash) {
-    boolean won = table.add(hash);
+  public boolean add(long hash) {
+    boolean won = admits(hash) && table.win(hash);
     if (won) {
-      noteNewKeys(bits, 1, hash);
+      noteNewKeys(table, 1, hash);
     }
     return won;
   }
 
   @Override
   void insertAll(Chunk chunk) {
-    table.addAll(chunk);
-    noteNewKeys(bits, chunk.countTrue(), chunk.sumOfHashes());
+    table.winAll(chunk);
+    noteNewKeys(table, chunk.countTrue(), chunk.sumOfHashes());
   }
 
   @Override
   Table target() {
-    return bits;
+    return table;
   }
 }

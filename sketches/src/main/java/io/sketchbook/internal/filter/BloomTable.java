@@ -6,30 +6,35 @@ import io.sketchbook.internal.batch.Chunk;
 import io.sketchbook.offheap.Words;
 import org.jspecify.annotations.Nullable;
 
-/** A table of bits, and the claims by which it picks winners if it is too small to do without. */
-record BloomTable(BitTable bits, @Nullable Claims claims) {
+/** A table of bits, with the claims by which it picks winners if it is too small to do without. */
+final class BloomTable extends BitTable {
+  private final @Nullable Claims claims;
+
   /** Places a table at an offset in the words. Each index in a filter gives another salt. */
-  static BloomTable at(Words words, long start, BloomTableLayout layout, long seed, int index) {
-    long salt = Remix.salt(seed, Remix.FILTER_LINES, index);
-    return new BloomTable(
-        new BitTable(words, start + layout.claimsBytes(), layout.geometry(), salt),
-        layout.hasClaims() ? new Claims(words, start) : null);
+  BloomTable(Words words, long start, BloomTableLayout layout, long seed, int index) {
+    super(
+        words,
+        start + layout.claimsBytes(),
+        layout.geometry(),
+        Remix.salt(seed, Remix.FILTER_LINES, index));
+    claims = layout.hasClaims() ? new Claims(words, start) : null;
   }
 
-  boolean add(long hash) {
-    bits.prefetch(hash);
-    return claims == null ? bits.add(hash, 0) : claims.add(bits, hash, null, 0);
+  /** Adds a key, and says whether this caller won it. */
+  boolean win(long hash) {
+    prefetch(hash);
+    return claims == null ? add(hash, 0) : claims.add(this, hash, null, 0);
   }
 
   /** Adds the keys in order, and gives each its verdict. */
-  void addAll(Chunk chunk) {
-    bits.fetchAll(chunk);
+  void winAll(Chunk chunk) {
+    fetchAll(chunk);
     if (claims == null) {
-      bits.addAll(chunk);
+      addAll(chunk);
       return;
     }
     for (int i = 0; i < chunk.size; i++) {
-      chunk.verdicts[i] = claims.add(bits, chunk.hashes[i], chunk, i);
+      chunk.verdicts[i] = claims.add(this, chunk.hashes[i], chunk, i);
     }
   }
 }

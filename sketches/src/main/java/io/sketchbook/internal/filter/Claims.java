@@ -27,11 +27,15 @@ public final class Claims {
   interface Keys {
     boolean contains(long hash);
 
-    boolean containsAt(Chunk chunk, int key);
-
     boolean add(long hash);
 
-    void setAt(Chunk chunk, int key);
+    default boolean containsAt(Chunk chunk, int key) {
+      return contains(chunk.hashes[key]);
+    }
+
+    default void setAt(Chunk chunk, int key) {
+      add(chunk.hashes[key]);
+    }
   }
 
   private final Words words;

@@ -23,7 +23,10 @@ public final class CountingKernel extends FilterKernel {
   }
 
   @Override
-  boolean insert(long hash) {
+  public boolean add(long hash) {
+    if (!admits(hash)) {
+      return false;
+    }
     table.prefetch(hash);
     boolean fresh = table.add(hash);
     if (fresh) {

@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,29 +34,8 @@ public final class ExpiringKernel extends FilterKernel {
   /** The keys by which a table must pass its limit to use up the whole filter's error, or 0. */
   private volatile long tolerableExcess;
 
-  /** The keys as writers see them, who have just brought the ring up to their clock. */
-  private final Claims.Keys liveKeys =
-      new Claims.Keys() {
-        @Override
-        public boolean contains(long hash) {
-          return containsAsOf(time.recall(), hash, null, 0);
-        }
-
-        @Override
-        public boolean containsAt(Chunk chunk, int key) {
-          return containsAsOf(time.recall(), chunk.hashes[key], chunk, key);
-        }
-
-        @Override
-        public void setAt(Chunk chunk, int key) {
-          generations.table(generations.resume(), 0).setAt(chunk, key);
-        }
-
-        @Override
-        public boolean add(long hash) {
-          return generations.table(generations.resume(), 0).add(hash);
-        }
-      };
+  private final LiveKeys liveKeys = new LiveKeys();
+  private volatile @Nullable FetchedKeys fetchedKeys;
 
   public ExpiringKernel(Host host, ExpiringLayout layout, InstantSource clock) {
     super(host, layout);
@@ -70,7 +50,7 @@ public final class ExpiringKernel extends FilterKernel {
 
   @Override
   public boolean contains(long hash) {
-    return containsAsOf(time.read(), hash, null, 0);
+    return containsAsOf(time.read(), hash);
   }
 
   @Override
@@ -86,7 +66,10 @@ public final class ExpiringKernel extends FilterKernel {
   }
 
   @Override
-  boolean insert(long hash) {
+  public boolean add(long hash) {
+    if (!admits(hash)) {
+      return false;
+    }
     BitTable current = target();
     boolean won = claims.add(liveKeys, hash, null, 0);
     if (won || current.add(hash)) {
@@ -96,6 +79,7 @@ public final class ExpiringKernel extends FilterKernel {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // A reading is made anew only when it changes.
   void insertAll(Chunk chunk) {
     Reading reading = generations.advance();
     BitTable current = generations.table(reading, 0);
@@ -103,9 +87,14 @@ public final class ExpiringKernel extends FilterKernel {
     for (int age = 1; age < reading.live(); age++) {
       generations.table(reading, age).gather(chunk.lane(0), chunk.size);
     }
+    FetchedKeys keys = fetchedKeys;
+    if (keys == null || keys.reading != reading) {
+      keys = new FetchedKeys(reading);
+      fetchedKeys = keys;
+    }
     int added = 0;
     for (int i = 0; i < chunk.size; i++) {
-      boolean won = claims.add(liveKeys, chunk.hashes[i], chunk, i);
+      boolean won = claims.add(keys, chunk.hashes[i], chunk, i);
       added += won || current.addAt(chunk, i) ? 1 : 0;
       chunk.verdicts[i] = won;
     }
@@ -202,17 +191,62 @@ public final class ExpiringKernel extends FilterKernel {
     return tolerableExcess;
   }
 
-  /** All tables have one shape and salt, so a chunk that one has fetched serves for all. */
-  private boolean containsAsOf(Reading first, long hash, @Nullable Chunk chunk, int key) {
+  private boolean containsAsOf(Reading first, long hash) {
     for (Reading reading = first; ; reading = time.recall()) {
       for (int age = 0; age < reading.live(); age++) {
-        BitTable table = generations.table(reading, age);
-        if (chunk == null ? table.contains(hash) : table.containsAt(chunk, key)) {
+        if (generations.table(reading, age).contains(hash)) {
           return true;
         }
       }
       if (time.isStill(reading)) {
         return false;
+      }
+    }
+  }
+
+  /** The keys as writers see them, who have just brought the ring up to their clock. */
+  private class LiveKeys implements Claims.Keys {
+    @Override
+    public boolean contains(long hash) {
+      return containsAsOf(time.recall(), hash);
+    }
+
+    @Override
+    public boolean add(long hash) {
+      return generations.table(generations.resume(), 0).add(hash);
+    }
+  }
+
+  /**
+   * The live keys for a batch, which stays with one reading for as long as that holds. All tables
+   * have one shape and salt, so a chunk that one has fetched serves for all.
+   */
+  private final class FetchedKeys extends LiveKeys {
+    final Reading reading;
+    private final BitTable[] live;
+
+    FetchedKeys(Reading reading) {
+      this.reading = reading;
+      live = new BitTable[reading.live()];
+      Arrays.setAll(live, age -> generations.table(reading, age));
+    }
+
+    @Override
+    public boolean containsAt(Chunk chunk, int key) {
+      for (BitTable table : live) {
+        if (table.containsAt(chunk, key)) {
+          return true;
+        }
+      }
+      return !time.isStill(reading) && contains(chunk.hashes[key]);
+    }
+
+    @Override
+    public void setAt(Chunk chunk, int key) {
+      if (time.isStill(reading)) {
+        generations.table(reading, 0).setAt(chunk, key);
+      } else {
+        add(chunk.hashes[key]);
       }
     }
   }

@@ -33,8 +33,6 @@ public abstract class FilterKernel extends KeySetKernel {
   /** Returns the table that new keys go to. */
   abstract Table target();
 
-  abstract boolean insert(long hash);
-
   /** Inserts the keys in order, and gives each its verdict. */
   abstract void insertAll(Chunk chunk);
 
@@ -46,9 +44,9 @@ public abstract class FilterKernel extends KeySetKernel {
     return target().gauge.load();
   }
 
-  @Override
-  public final boolean add(long hash) {
-    return (!isCrowded() || contains(hash) || admit(1)) && insert(hash);
+  /** Each kind's {@code add} begins with this. It throws if the filter has no room for the key. */
+  final boolean admits(long hash) {
+    return !isCrowded() || contains(hash) || admit(1);
   }
 
   @Override

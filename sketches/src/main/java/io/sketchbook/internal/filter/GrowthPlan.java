@@ -40,7 +40,7 @@ public final class GrowthPlan {
     long keysLeft = maxKeys(fpp);
     long previous = 0;
     for (BloomTable stage : stages) {
-      previous = Math.min(stage.bits().geometry.keyLimit(), FilterTerms.MAX_CAPACITY);
+      previous = Math.min(stage.geometry.keyLimit(), FilterTerms.MAX_CAPACITY);
       keysLeft -= previous;
     }
     long wanted = Math.max(keys, previous * layout.growthFactor());

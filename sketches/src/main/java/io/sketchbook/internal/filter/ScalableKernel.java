@@ -42,8 +42,8 @@ public final class ScalableKernel extends FilterKernel {
   }
 
   @Override
-  boolean insert(long hash) {
-    boolean won = winFrom(0, hash);
+  public boolean add(long hash) {
+    boolean won = admits(hash) && winFrom(0, hash);
     if (won) {
       noteNewKeys(stages.newest(), 1, hash);
     }
@@ -55,11 +55,11 @@ public final class ScalableKernel extends FilterKernel {
     BloomTable[] all = stages.all();
     int newest = all.length - 1;
     if (newest == 0) {
-      all[0].addAll(chunk);
+      all[0].winAll(chunk);
     } else {
       findIn(all, newest, chunk);
       Chunk rest = chunk.select(false);
-      all[newest].addAll(rest);
+      all[newest].winAll(rest);
       chunk.setAll(false);
       chunk.adopt(rest);
     }
@@ -109,12 +109,12 @@ public final class ScalableKernel extends FilterKernel {
     long bytes = 0;
     long headroom = 0;
     for (BloomTable stage : stages.all()) {
-      FilterLoad load = stage.bits().gauge.load();
+      FilterLoad load = stage.gauge.load();
       // Keys that looked present in an older stage never reached this one.
       keys += Math.round(load.approximateCount() / Math.max(1 - fpp, 1 - terms.fpp()));
       fpp += (1 - fpp) * load.expectedFpp();
-      usedBytes += load.fill() * stage.bits().geometry.byteSize();
-      bytes += stage.bits().geometry.byteSize();
+      usedBytes += load.fill() * stage.geometry.byteSize();
+      bytes += stage.geometry.byteSize();
       headroom = load.headroom();
     }
     return new FilterLoad(keys, fpp, usedBytes / bytes, headroom);
@@ -136,7 +136,7 @@ public final class ScalableKernel extends FilterKernel {
     BloomTable[] all = stages.all();
     int newest = all.length - 1;
     return !anyContains(all, first, newest, hash)
-        && all[newest].add(hash)
+        && all[newest].win(hash)
         && (!hasGrownPast(newest) || winAgain(newest, hash));
   }
 
@@ -151,7 +151,7 @@ public final class ScalableKernel extends FilterKernel {
   /** Newer stages hold more keys, so they are asked first. */
   private static boolean anyContains(BloomTable[] all, int from, int to, long hash) {
     for (int i = to - 1; i >= from; i--) {
-      if (all[i].bits().contains(hash)) {
+      if (all[i].contains(hash)) {
         return true;
       }
     }
@@ -159,9 +159,9 @@ public final class ScalableKernel extends FilterKernel {
   }
 
   private static void findIn(BloomTable[] all, int count, Chunk chunk) {
-    all[count - 1].bits().containsAll(chunk);
+    all[count - 1].containsAll(chunk);
     for (int i = count - 2; i >= 0; i--) {
-      all[i].bits().orContainsAll(chunk);
+      all[i].orContainsAll(chunk);
     }
   }
 }

@@ -16,7 +16,7 @@ final class Stages implements Extents.Reader {
   Stages(Words words, ScalableLayout layout) {
     this.layout = layout;
     tables =
-        new BloomTable[] {BloomTable.at(words, Header.LENGTH, layout.first(), layout.seed(), 0)};
+        new BloomTable[] {new BloomTable(words, Header.LENGTH, layout.first(), layout.seed(), 0)};
   }
 
   /** Returns the stages, oldest first: at least those that the host's known state counts. */
@@ -26,7 +26,7 @@ final class Stages implements Extents.Reader {
 
   BitTable newest() {
     BloomTable[] stages = tables;
-    return stages[stages.length - 1].bits();
+    return stages[stages.length - 1];
   }
 
   @Override
@@ -38,7 +38,7 @@ final class Stages implements Extents.Reader {
   public void adopt(ByteBuffer descriptor, Words words) {
     BloomTable[] grown = Arrays.copyOf(tables, tables.length + 1);
     grown[tables.length] =
-        BloomTable.at(words, 0, BloomTableLayout.read(descriptor), layout.seed(), tables.length);
+        new BloomTable(words, 0, BloomTableLayout.read(descriptor), layout.seed(), tables.length);
     tables = grown;
   }
 }

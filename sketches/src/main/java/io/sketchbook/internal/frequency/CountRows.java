@@ -29,6 +29,10 @@ final class CountRows {
   private final Words words;
   private final long totalsStart;
   private final long rowsStart;
+
+  /** The start of the rows in words, from which the JIT can tell that each offset is aligned. */
+  private final long firstCounter;
+
   private final long width;
   private final int depth;
   private final boolean conservative;
@@ -38,6 +42,7 @@ final class CountRows {
     this.words = words;
     totalsStart = start;
     rowsStart = start + CountMinLayout.TOTALS_BYTES;
+    firstCounter = rowsStart / Long.BYTES;
     this.layout = layout;
     width = layout.width();
     depth = layout.depth();
@@ -227,7 +232,7 @@ final class CountRows {
   }
 
   private long place(long remixed, int row) {
-    return rowsStart + Remix.place(remixed, row, width) * Long.BYTES;
+    return (firstCounter + Remix.place(remixed, row, width)) * Long.BYTES;
   }
 
   private long bump(long counter, long count) {

@@ -8,6 +8,7 @@ import io.sketchbook.internal.file.SketchFile;
 import io.sketchbook.internal.file.SketchNames;
 import io.sketchbook.internal.file.StoreDirectory;
 import io.sketchbook.internal.file.WriterMark;
+import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.IoConsumer;
 import io.sketchbook.offheap.WholeFiles;
@@ -128,11 +129,11 @@ public final class Backups {
   private static Image imageOf(Handle handle) throws IOException {
     Image image = null;
     while (image == null) {
-      OpenSketch sketch = handle.pinPresent();
+      Kernel kernel = handle.pinPresent();
       try {
-        image = Image.begin(sketch.kernel);
+        image = Image.begin(kernel);
       } finally {
-        sketch.file.mapping.unpin();
+        Handle.unpin(kernel);
       }
     }
     return image;

@@ -10,6 +10,7 @@ import io.sketchbook.offheap.UnmappedException;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One caller's hold on a sketch, which follows it when its file is replaced or unmapped. Every call
@@ -58,12 +59,15 @@ public final class Handle implements AutoCloseable {
 
   private final OpenSketches sketches;
   private volatile OpenSketch sketch;
-  private volatile boolean closed;
+
+  /** The sketch's kernel, or null once closed: one load tells a call for one key all it needs. */
+  private volatile @Nullable Kernel kernel;
 
   /** Takes over one count of a sketch's handles. */
   Handle(OpenSketches sketches, OpenSketch sketch) {
     this.sketches = sketches;
     this.sketch = sketch;
+    kernel = sketch.kernel;
   }
 
   /**
@@ -75,10 +79,11 @@ public final class Handle implements AutoCloseable {
 
   public <A> long query(Query<A> query, A argument, long hash) {
     while (true) {
-      OpenSketch seen = open();
-      try (Pin pin = seen.file.mapping.pinForQuery()) {
-        if (seen.file.isCurrent()) {
-          return query.on(seen.kernel, argument, hash);
+      Kernel seen = kernel();
+      SketchFile file = SketchFile.of(seen);
+      try (Pin pin = file.mapping.pinForQuery()) {
+        if (file.isCurrent()) {
+          return query.on(seen, argument, hash);
         }
       } catch (UnmappedException expected) {
         // The handle moves on.
@@ -90,10 +95,11 @@ public final class Handle implements AutoCloseable {
   /** The twin of {@link #query}, since a generic result would box its number. */
   public <A, R> R lookUp(Lookup<A, R> lookup, A argument, long hash) {
     while (true) {
-      OpenSketch seen = open();
-      try (Pin pin = seen.file.mapping.pinForQuery()) {
-        if (seen.file.isCurrent()) {
-          return lookup.on(seen.kernel, argument, hash);
+      Kernel seen = kernel();
+      SketchFile file = SketchFile.of(seen);
+      try (Pin pin = file.mapping.pinForQuery()) {
+        if (file.isCurrent()) {
+          return lookup.on(seen, argument, hash);
         }
       } catch (UnmappedException expected) {
         // The handle moves on.
@@ -117,11 +123,11 @@ public final class Handle implements AutoCloseable {
       long offset,
       long length) {
     while (true) {
-      OpenSketch seen = open();
-      SketchFile file = seen.file;
+      Kernel seen = kernel();
+      SketchFile file = SketchFile.of(seen);
       try (Pin pin = file.mapping.pinForUpdate()) {
         if (file.beginUpdate(keyForms)) {
-          long result = update.on(seen.kernel, argument, hash, count, source, offset, length);
+          long result = update.on(seen, argument, hash, count, source, offset, length);
           if (file.confirmUpdate()) {
             return result;
           }
@@ -138,40 +144,40 @@ public final class Handle implements AutoCloseable {
   }
 
   public <A, R> int queryAll(BulkCall<A, R> call, A keys, R results) {
-    OpenSketch present = pinPresent();
+    Kernel present = pinPresent();
     try {
-      return call.on(present.kernel, keys, results);
+      return call.on(present, keys, results);
     } finally {
-      present.file.mapping.unpin();
+      unpin(present);
     }
   }
 
-  /** Applies a function to the present sketch, which stays mapped until the function returns. */
-  public <T> T read(Function<OpenSketch, T> function) {
-    OpenSketch present = pinPresent();
+  /** Applies a function to the present kernel, which stays mapped until the function returns. */
+  public <T> T read(Function<Kernel, T> function) {
+    Kernel present = pinPresent();
     try {
       return function.apply(present);
     } finally {
-      present.file.mapping.unpin();
+      unpin(present);
     }
   }
 
-  /** Takes in a sketch that the caller keeps mapped, and returns it. */
-  public OpenSketch merge(OpenSketch source) {
+  /** Takes in a kernel that the caller keeps mapped, and returns it. */
+  public Kernel merge(Kernel source) {
     updateAll(
         0,
         (target, from, unused) -> {
           Merges.merge(target, from);
           return 0;
         },
-        source.kernel,
+        source,
         source);
     return source;
   }
 
   /** Returns once all updates are on the disk, in the file that the sketch has afterwards. */
   public void sync() {
-    while (!read(present -> sync(present.file))) {
+    while (!read(present -> sync(SketchFile.of(present)))) {
       // It was replaced meanwhile, and its successor needs the sync.
     }
   }
@@ -197,34 +203,44 @@ public final class Handle implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    if (!closed) {
-      closed = true;
+    if (kernel != null) {
+      kernel = null;
       sketches.release(sketch);
     }
   }
 
-  /** Returns the present sketch with a pin, which the caller must end by {@code unpin}. */
-  OpenSketch pinPresent() {
-    OpenSketch seen = open();
-    while (!seen.file.pinIfCurrent()) {
+  /** Returns the present kernel with a pin, which the caller must end by {@link #unpin}. */
+  Kernel pinPresent() {
+    Kernel seen = kernel();
+    while (!SketchFile.of(seen).pinIfCurrent()) {
       moveOnFrom(seen);
-      seen = open();
+      seen = kernel();
     }
     return seen;
   }
 
-  private OpenSketch open() {
-    if (closed) {
-      throw new IllegalStateException(
-          "this handle to " + sketch.file + " was closed; ask the store for a new one");
+  static void unpin(Kernel pinned) {
+    SketchFile.of(pinned).mapping.unpin();
+  }
+
+  private Kernel kernel() {
+    Kernel present = kernel;
+    if (present == null) {
+      throw closed();
     }
-    return sketch;
+    return present;
+  }
+
+  private IllegalStateException closed() {
+    return new IllegalStateException(
+        "this handle to " + sketch.file + " was closed; ask the store for a new one");
   }
 
   /** Leaves a file that is gone or no longer mapped. */
-  private synchronized void moveOnFrom(OpenSketch stale) {
-    if (open() == stale) {
-      sketch = sketches.successorOf(stale);
+  private synchronized void moveOnFrom(Kernel stale) {
+    if (kernel() == stale) {
+      sketch = sketches.successorOf(sketch);
+      kernel = sketch.kernel;
     }
   }
 

@@ -115,9 +115,7 @@ public final class StoreMerge {
       return false;
     }
     try (Handle handle = new Handle(sketches, sketch)) {
-      for (String source : sources) {
-        origin.peek(source, handle::merge);
-      }
+      visitSources(handle::merge);
     }
     return true;
   }

@@ -12,6 +12,10 @@
   <artifactId>sketchbook-sketches</artifactId>
   <description>The public API: the store, its sketches and their sizing.</description>
 
+  <properties>
+    <kafka.version>4.4.0</kafka.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.sketchbook</groupId>
@@ -40,6 +44,19 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- Compression codecs, which the example does not use, and an older SLF4J. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -63,4 +80,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The broker that a long test starts. -->
+    <profile>
+      <id>stress</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka_2.13</artifactId>
+          <version>${kafka.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

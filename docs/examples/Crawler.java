@@ -39,7 +39,8 @@ public final class Crawler {
 
   /**
    * Query, act, add. A URL whose fetch fails or is killed stays unseen, so it is fetched when it
-   * comes again. The price is a repeat: after a crash, or when two workers meet it at once.
+   * comes again. The price is a repeat: after a crash, or when two workers meet it at once. The
+   * fetch must store its page before it returns: a kill loses one that it has only buffered.
    */
   public static void atLeastOnce(MembershipFilter seen, String url, Consumer<String> fetch) {
     if (!seen.mightContain(url)) {

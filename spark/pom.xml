@@ -13,6 +13,7 @@
   <description>Builds and queries sketches on Apache Spark.</description>
 
   <properties>
+    <spark.version>4.3.0</spark.version>
     <test.quickPhase>integration-test</test.quickPhase>
     <test.slowPhase>none</test.slowPhase>
     <!-- What spark-submit would give the driver. -->
@@ -37,7 +38,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.3.0</version>
+      <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
     <!-- Spark's own, in place of the one that Chronicle would bring. -->
@@ -46,6 +47,12 @@
       <artifactId>slf4j-api</artifactId>
       <version>2.0.17</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -115,6 +122,21 @@
   </build>
 
   <profiles>
+    <!-- For .ci/spark-check: tests the jar that users submit, in place of the compiled classes. -->
+    <profile>
+      <id>spark-jar</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <classesDirectory>${project.build.directory}/sketchbook-spark.jar</classesDirectory>
+              <classpathDependencyExcludes>io.sketchbook:*,com.dynatrace.hash4j:*,org.agrona:*,net.openhft:*</classpathDependencyExcludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Prints the figures of docs/spark.md. -->
     <profile>
       <id>spark-figures</id>

@@ -2,10 +2,10 @@ package io.sketchbook.spark;
 
 import io.sketchbook.FilterSpec;
 import io.sketchbook.SketchSpec;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.util.Utils;
 
 /**
  * How many tasks build a partial sketch. Each partial is as large as the whole, so their number
@@ -30,11 +30,14 @@ record BuildPlan(int builders, boolean shufflesHashes) {
   static int slots(Dataset<?> dataset) {
     SparkSession spark = dataset.sparkSession();
     SparkContext context = spark.sparkContext();
+    SparkConf conf = context.getConf();
     // Dynamic allocation adds executors only while tasks wait, so it needs more tasks than cores.
     boolean grows =
-        Utils.isDynamicAllocationEnabled(context.getConf())
-            && !context.getConf().contains("spark.default.parallelism");
-    int shufflePartitions = spark.sessionState().conf().defaultNumShufflePartitions();
+        conf.getBoolean("spark.dynamicAllocation.enabled", false)
+            && !context.isLocal()
+            && !conf.contains("spark.default.parallelism");
+    int shufflePartitions =
+        Integer.parseInt(spark.conf().get("spark.sql.shuffle.partitions").trim());
     return Math.max(context.defaultParallelism(), grows ? shufflePartitions : 1);
   }
 }

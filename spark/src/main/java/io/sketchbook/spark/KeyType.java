@@ -2,42 +2,40 @@ package io.sketchbook.spark;
 
 import io.sketchbook.KeyBatch;
 import io.sketchbook.KeyForm;
-import io.sketchbook.format.KeyHash;
 import java.util.Set;
-import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.Encoder;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.StringType;
-import org.apache.spark.unsafe.types.UTF8String;
 
-/** The SQL types whose values are keys, and how Catalyst's values become those of the Java API. */
-@SuppressWarnings("ImmutableEnumChecker") // A DataType is immutable.
+/** The SQL types whose values are keys, and how those values become keys of the Java API. */
 enum KeyType {
-  INTEGER(DataTypes.LongType, KeyForm.LONG),
-  STRING(DataTypes.StringType, KeyForm.BYTES),
-  BINARY(DataTypes.BinaryType, KeyForm.BYTES);
+  INTEGER(KeyForm.LONG),
+  STRING(KeyForm.BYTES),
+  BINARY(KeyForm.BYTES);
 
-  /** The type to which a column is cast before {@link #append} reads it. */
-  final DataType widest;
+  private static final Set<DataType> INTEGERS =
+      Set.of(DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.LongType);
+
+  private static final int BYTEWISE_COLLATION = ((StringType) DataTypes.StringType).collationId();
 
   final KeyForm form;
 
-  KeyType(DataType widest, KeyForm form) {
-    this.widest = widest;
+  KeyType(KeyForm form) {
     this.form = form;
   }
 
   static KeyType of(DataType type, String column) {
-    if (type instanceof IntegralType) {
+    if (INTEGERS.contains(type)) {
       return INTEGER;
     }
     if (type instanceof BinaryType) {
       return BINARY;
     }
     // Under another collation, strings that Spark calls equal would be different keys.
-    if (type instanceof StringType string && string.supportsBinaryEquality()) {
+    if (type instanceof StringType string && string.collationId() == BYTEWISE_COLLATION) {
       return STRING;
     }
     throw new IllegalArgumentException(
@@ -55,20 +53,21 @@ enum KeyType {
     return this != BINARY && form.conflictsWith(held);
   }
 
-  /** Appends the first field of a row. */
-  void append(InternalRow row, KeyBatch batch) {
-    switch (this) {
-      case INTEGER -> batch.add(row.getLong(0));
-      case STRING -> batch.add(row.getUTF8String(0).getBytes());
-      case BINARY -> batch.add(row.getBinary(0));
-    }
+  /** Returns the type to cast a column to. A string is read as its bytes, and is never decoded. */
+  DataType readAs() {
+    return this == INTEGER ? DataTypes.LongType : DataTypes.BinaryType;
   }
 
-  long hash(Object value) {
-    return switch (this) {
-      case INTEGER -> KeyHash.of(((Number) value).longValue());
-      case STRING -> KeyHash.of(((UTF8String) value).getBytes());
-      case BINARY -> KeyHash.of((byte[]) value);
-    };
+  Encoder<?> encoder() {
+    return this == INTEGER ? Encoders.LONG() : Encoders.BINARY();
+  }
+
+  /** Appends a value that {@link #encoder} has read. */
+  void append(Object value, KeyBatch batch) {
+    if (this == INTEGER) {
+      batch.add((long) value);
+    } else {
+      batch.add((byte[]) value);
+    }
   }
 }

@@ -3,6 +3,7 @@ package io.sketchbook.spark;
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.Sketch;
+import java.util.Locale;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
@@ -16,6 +17,10 @@ enum Question {
       case MIGHT_CONTAIN -> DataTypes.BooleanType;
       case ESTIMATE -> DataTypes.LongType;
     };
+  }
+
+  String functionName() {
+    return name().toLowerCase(Locale.ROOT);
   }
 
   Object ask(Sketch sketch, long hash) {

@@ -7,29 +7,39 @@ import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
 import io.sketchbook.SketchStore;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
-import org.apache.spark.SparkEnv;
+import java.util.List;
+import org.apache.commons.io.FileUtils;
 import org.apache.spark.TaskContext;
 import org.apache.spark.util.TaskCompletionListener;
-import org.apache.spark.util.Utils;
 
-/**
- * A temporary store. It lies among Spark's local files, so the cluster manager removes what a
- * killed executor leaves.
- */
+/** A temporary store, and room for the snapshots that go into it or come out of it. */
 final class ScratchStore implements AutoCloseable {
   final SketchStore store;
-  private final Path directory;
+
+  private final ScratchPlaces places;
+  private final ScratchDirectory directory;
+  private final List<Path> files = new ArrayList<>();
 
   ScratchStore() {
-    directory =
-        Utils.createTempDir(Utils.getLocalDir(SparkEnv.get().conf()), "sketchbook").toPath();
+    this(ScratchPlaces.ofThisJvm());
+  }
+
+  ScratchStore(ScratchPlaces places) {
+    this.places = places;
     try {
-      store = SketchStore.open(directory);
+      directory = new ScratchDirectory(places.forStore());
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot create a temporary store: " + e.getMessage(), e);
+    }
+    try {
+      store = SketchStore.open(directory.path());
     } catch (RuntimeException e) {
-      Utils.deleteRecursively(directory.toFile());
+      directory.close();
       throw e;
     }
   }
@@ -53,15 +63,16 @@ final class ScratchStore implements AutoCloseable {
 
   /** Creates an empty file for a snapshot, which is removed with the store. */
   Path newFile() throws IOException {
-    return Files.createTempFile(directory, null, null);
+    Path file = Files.createTempFile(places.forFiles(), "sketchbook-snapshot-", null);
+    files.add(file);
+    return file;
   }
 
   @Override
   public void close() {
-    try {
+    try (directory) {
+      files.forEach(file -> FileUtils.deleteQuietly(file.toFile()));
       store.close();
-    } finally {
-      Utils.deleteRecursively(directory.toFile());
     }
   }
 }

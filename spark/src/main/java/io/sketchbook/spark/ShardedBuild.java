@@ -23,7 +23,9 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.SparkSession;
 import scala.Tuple2;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** Sends each key's hash to the task of its node, which builds that shard and writes it out. */
 final class ShardedBuild implements Serializable {
@@ -73,7 +75,7 @@ final class ShardedBuild implements Serializable {
 
   private void write(Dataset<?> dataset, String column, Path output, Shuffles shuffles)
       throws IOException {
-    Configuration hadoop = dataset.sparkSession().sessionState().newHadoopConf();
+    Configuration hadoop = hadoopConfigurationOf(dataset.sparkSession());
     FileSystem files = output.getFileSystem(hadoop);
     if (files.exists(output)) {
       throw new IllegalArgumentException(output + " exists; give the shards a new directory");
@@ -94,6 +96,13 @@ final class ShardedBuild implements Serializable {
         files.delete(output, false);
       }
     }
+  }
+
+  /** Returns what Spark's own writers use: the context's configuration, under the session's. */
+  private static Configuration hadoopConfigurationOf(SparkSession spark) {
+    Configuration hadoop = new Configuration(spark.sparkContext().hadoopConfiguration());
+    CollectionConverters.asJava(spark.conf().getAll()).forEach(hadoop::set);
+    return hadoop;
   }
 
   private LongToIntFunction route() {

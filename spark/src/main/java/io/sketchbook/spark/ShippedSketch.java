@@ -2,14 +2,12 @@ package io.sketchbook.spark;
 
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
-import static java.util.Objects.requireNonNull;
 
 import io.sketchbook.ExpiringBloomFilter;
 import io.sketchbook.KeyForm;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
 import io.sketchbook.format.internal.Header;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
@@ -20,12 +18,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.apache.spark.SparkFiles;
 import org.apache.spark.sql.SparkSession;
-import scala.Option;
 
 /**
  * A copy of a sketch among the files of a Spark session, which Spark brings to each executor.
@@ -35,53 +31,46 @@ import scala.Option;
  *
  * @param moment the time at which the copy's clock stands still, so that no key expires in it
  */
-record ShippedSketch(
-    String name, Set<KeyForm> keyForms, String copyName, long bytes, Instant moment)
+record ShippedSketch(String name, Set<KeyForm> keyForms, String copyName, Instant moment)
     implements Serializable {
   private static final String COPY = "copy";
   private static final String SUFFIX = ".sketch";
   private static final int COPY_ATTEMPTS = 3;
 
-  static ShippedSketch ship(SparkSession spark, Sketch sketch) {
+  static ShippedSketch ship(List<SparkSession> sessions, Sketch sketch) {
     try (ScratchStore scratch = new ScratchStore()) {
       Instant moment = copy(sketch, scratch.store);
       Path copy = scratch.store.directory().resolve(COPY + SUFFIX);
       scratch.store.close();
       removeIdentity(copy);
       String copyName = "sketchbook-" + digest(copy);
-      long bytes = Files.size(copy);
-      add(spark, copy, copyName + SUFFIX);
-      return new ShippedSketch(sketch.name(), sketch.keyForms(), copyName, bytes, moment);
+      SessionFiles.send(sessions, copy, copyName + SUFFIX);
+      return new ShippedSketch(sketch.name(), sketch.keyForms(), copyName, moment);
     } catch (IOException e) {
       throw new UncheckedIOException("cannot ship " + sketch + ": " + e.getMessage(), e);
     }
   }
 
-  /**
-   * Opens a store that holds the copy. Spark puts a session's files in a folder of their own, which
-   * {@code SparkFiles.get} does not know in a task. Any folder's copy will do, once it is whole.
-   */
+  /** Opens, for reading, a store that holds the copy in this JVM. */
   SketchStore openStore() {
-    File root = new File(SparkFiles.getRootDirectory());
-    File folder =
-        Stream.concat(Stream.of(root), Stream.of(requireNonNull(root.listFiles())))
-            .filter(candidate -> new File(candidate, copyName + SUFFIX).length() == bytes)
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new IllegalStateException(
-                        "Spark has not sent '"
-                            + name
-                            + "' here; make its column anew, with the session that runs the query"));
-    return SketchStore.builder(folder.toPath())
-        .readOnly()
-        .clock(InstantSource.fixed(moment))
-        .open();
+    try {
+      Path folder = SessionFiles.folderOf(copyName + SUFFIX).orElseThrow(this::notSent);
+      return SketchStore.builder(folder).readOnly().clock(InstantSource.fixed(moment)).open();
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot unpack '" + name + "': " + e.getMessage(), e);
+    }
   }
 
   @Override
   public String toString() {
     return name;
+  }
+
+  private IllegalStateException notSent() {
+    return new IllegalStateException(
+        "Spark has not sent '"
+            + name
+            + "' here; make its column anew, with the session that runs the query");
   }
 
   /**
@@ -116,16 +105,6 @@ record ShippedSketch(
       plain.putLong(Header.ROTATION_OFFSET, own.getLong(Header.ROTATION_OFFSET));
       file.write(plain, 0);
     }
-  }
-
-  /**
-   * Queries are sent the files of their session, and not those of {@code SparkContext.addFile}. The
-   * session takes the copy over, unless it has that content already, and passes it to its clones.
-   */
-  private static synchronized void add(SparkSession spark, Path copy, String fileName) {
-    ((org.apache.spark.sql.classic.SparkSession) spark)
-        .artifactManager()
-        .addArtifact(Path.of("files", fileName), copy, Option.empty(), true);
   }
 
   private static String digest(Path file) throws IOException {

@@ -14,9 +14,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.spark.HashPartitioner;
-import org.apache.spark.ShuffleDependency;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.storage.StorageLevel;
 import scala.Tuple2;
 import scala.reflect.ClassTag;
 
@@ -38,11 +38,7 @@ final class Shuffles implements AutoCloseable {
     JavaPairRDD<Integer, byte[]> shuffled =
         JavaPairRDD.fromRDD(messages.rdd(), ClassTag.apply(int.class), ClassTag.apply(byte[].class))
             .partitionBy(new HashPartitioner(destinations));
-    int id = ((ShuffleDependency<?, ?, ?>) shuffled.rdd().dependencies().head()).shuffleId();
-    var cleaner = shuffled.context().cleaner();
-    if (cleaner.isDefined()) {
-      removals.add(() -> cleaner.get().doCleanupShuffle(id, true));
-    }
+    removals.add(() -> removeShuffle(messages, shuffled));
     return shuffled.values();
   }
 
@@ -73,6 +69,16 @@ final class Shuffles implements AutoCloseable {
   @Override
   public void close() {
     removals.forEach(Runnable::run);
+  }
+
+  /**
+   * Spark would go on to remove every earlier shuffle, the user's too, but it stops at an RDD that
+   * is marked as persisted. No job runs while the mark is there, so nothing is stored.
+   */
+  private static void removeShuffle(JavaPairRDD<?, ?> input, JavaPairRDD<?, ?> shuffled) {
+    input.persist(StorageLevel.DISK_ONLY());
+    shuffled.rdd().cleanShuffleDependencies(true);
+    input.unpersist(false);
   }
 
   private static Stream<Tuple2<Integer, byte[]>> messagesOf(

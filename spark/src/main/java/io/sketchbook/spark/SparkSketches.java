@@ -83,7 +83,7 @@ public final class SparkSketches {
    * null where the key is.
    */
   public static Column mightContain(SparkSession spark, MembershipFilter filter, Column key) {
-    return SketchLookup.column(key, Question.MIGHT_CONTAIN, ShippedSketch.ship(spark, filter));
+    return LookupCatalog.column(spark, filter, Question.MIGHT_CONTAIN, key);
   }
 
   /**
@@ -91,6 +91,6 @@ public final class SparkSketches {
    * null where the key is.
    */
   public static Column estimate(SparkSession spark, FrequencySketch sketch, Column key) {
-    return SketchLookup.column(key, Question.ESTIMATE, ShippedSketch.ship(spark, sketch));
+    return LookupCatalog.column(spark, sketch, Question.ESTIMATE, key);
   }
 }

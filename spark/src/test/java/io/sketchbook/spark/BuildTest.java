@@ -23,6 +23,7 @@ import io.sketchbook.TopK;
 import io.sketchbook.TopKSpec;
 import io.sketchbook.format.SketchFormatException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -33,9 +34,11 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -62,11 +65,25 @@ class BuildTest extends LocalFixture {
   }
 
   @Test
+  @Tag("smoke")
   void aTreeOfMergesCountsEveryKeyOnceAndLeavesNoShuffleFile() throws IOException {
     var before = shuffleFiles();
     buildWith(ids(KEYS, 9), COUNTS, new BuildPlan(9, false));
     assertBuiltAsLocally(COUNTS);
     assertThat(before).containsAll(shuffleFiles());
+  }
+
+  @Test
+  void aBuildKeepsTheShuffleFilesOfTheUsersOwnRdd() throws IOException {
+    JavaRDD<Long> shuffled = spark.range(KEYS).toJavaRDD().repartition(2);
+    List<Path> earlier = shuffleFiles();
+    shuffled.count();
+    List<Path> own = shuffleFiles().stream().filter(file -> !earlier.contains(file)).toList();
+    SparkSketches.build(
+        spark.createDataset(shuffled.rdd(), Encoders.LONG()), "value", store, "built", COUNTS);
+    assertThat(own).isNotEmpty().allMatch(shuffleFiles()::contains);
+    assertThat(spark.sparkContext().getPersistentRDDs().size()).isZero();
+    assertBuiltAsLocally(COUNTS);
   }
 
   @Test
@@ -86,6 +103,7 @@ class BuildTest extends LocalFixture {
   }
 
   @Test
+  @Tag("smoke")
   void columnsGiveTheKeysOfTheJavaApiAndNullsAreSkipped() {
     Dataset<Row> rows =
         spark.sql(
@@ -109,6 +127,7 @@ class BuildTest extends LocalFixture {
   }
 
   @Test
+  @Tag("smoke")
   void aBadColumnSpecNameOrStoreIsRefusedBeforeAnyJob() {
     Dataset<Row> rows =
         ids(1, 1)

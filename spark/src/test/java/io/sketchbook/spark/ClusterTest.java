@@ -10,12 +10,16 @@ import io.sketchbook.CountMin;
 import io.sketchbook.CountMinSpec;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
-import org.apache.spark.sql.Column;
+import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.streaming.Trigger;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -58,12 +62,31 @@ class ClusterTest extends SparkFixture {
   }
 
   @Test
-  void aFilterReachesTheCloneOfASessionInWhichAStreamWouldRun() {
-    BloomFilter filter = store.bloom("seen", 100, 1e-6);
-    filter.add(4);
-    Column isSeen = SparkSketches.mightContain(spark, filter, col("id"));
-    SparkSession clone = ((org.apache.spark.sql.classic.SparkSession) spark).cloneSession();
-    assertThat(clone.range(9).where(isSeen).collectAsList()).containsExactly(4L);
+  @Tag("smoke")
+  void aStreamGetsTheFiltersOfColumnsMadeBeforeItStartsAndInsideABatch() throws Exception {
+    Path input = Files.createDirectory(directory.resolve("input"));
+    Files.write(input.resolve("keys"), List.of("a", "b", "c"));
+    BloomFilter early = store.bloom("early", 100, 1e-6);
+    BloomFilter late = store.bloom("late", 100, 1e-6);
+    List.of("a", "b").forEach(early::add);
+    List.of("b", "c").forEach(late::add);
+    List<String> found = new CopyOnWriteArrayList<>();
+    VoidFunction2<Dataset<String>, Long> sink =
+        (batch, id) ->
+            found.addAll(
+                batch.where(SparkSketches.mightContain(spark, late, col("value"))).collectAsList());
+
+    spark
+        .readStream()
+        .textFile(input.toString())
+        .where(SparkSketches.mightContain(spark, early, col("value")))
+        .writeStream()
+        .foreachBatch(sink)
+        .trigger(Trigger.AvailableNow())
+        .start()
+        .awaitTermination();
+
+    assertThat(found).containsExactly("b");
   }
 
   @Test

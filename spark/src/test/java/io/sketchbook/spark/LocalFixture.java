@@ -2,14 +2,15 @@ package io.sketchbook.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.SparkEnv;
+import org.apache.spark.SparkFiles;
 import org.apache.spark.scheduler.TaskSchedulerImpl;
-import org.apache.spark.util.Utils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 
@@ -27,7 +28,8 @@ abstract class LocalFixture extends SparkFixture {
         && !scheduler.runningTasksByExecutors().values().forall(tasks -> tasks.equals(0))) {
       Thread.sleep(10);
     }
-    assertThat(localDirectory().toFile().list()).noneMatch(name -> name.startsWith("sketchbook"));
+    assertThat(new File(SparkFiles.getRootDirectory()).list())
+        .noneMatch(name -> name.matches("sketchbook-(scratch|snapshot).*"));
   }
 
   static List<Path> shuffleFiles() throws IOException {
@@ -35,9 +37,5 @@ abstract class LocalFixture extends SparkFixture {
     try (Stream<Path> paths = Files.walk(blocks)) {
       return paths.filter(path -> path.getFileName().toString().contains("shuffle_")).toList();
     }
-  }
-
-  private static Path localDirectory() {
-    return Path.of(Utils.getLocalDir(SparkEnv.get().conf()));
   }
 }

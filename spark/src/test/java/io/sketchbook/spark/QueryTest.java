@@ -29,14 +29,17 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class QueryTest extends LocalFixture {
   @Test
+  @Tag("smoke")
   void generatedCodeGivesTheFiltersOwnAnswers() {
     MembershipFilter filter = store.scalableBloom("grown", 10, 0.1);
     LongStream.range(0, 500).forEach(key -> filter.add(2 * key));
@@ -47,17 +50,25 @@ class QueryTest extends LocalFixture {
         .isEqualTo(LongStream.range(0, 1000).filter(filter::mightContain).boxed().toList());
   }
 
-  @Test
-  void aQueryOfEachColumnTypeFindsTheKeysOfTheJavaApi() {
+  @ParameterizedTest
+  @CsvSource({"true, CODEGEN_ONLY", "false, NO_CODEGEN"})
+  @Tag("smoke")
+  void aQueryOfEachColumnTypeFindsTheKeysOfTheJavaApi(boolean ansi, String codegen) {
+    SparkSession session = spark.newSession();
+    session.conf().set("spark.sql.ansi.enabled", ansi);
+    session.conf().set("spark.sql.codegen.factoryMode", codegen);
+    session.conf().set("spark.sql.codegen.wholeStage", codegen.equals("CODEGEN_ONLY"));
     CountMin counts = store.countMin("counts", 0.001, 0.01);
     counts.add(-1, 5);
     counts.add("홍길동", 6);
     counts.add(new byte[] {-1}, 7);
     Column[] estimates =
-        List.of("-1y", "-1", "'홍길동'", "x'ff'", "string(x'ff')", "int(null)").stream()
-            .map(key -> estimate(spark, counts, expr("if(id = 0, " + key + ", null)")))
+        List.of("-1y", "-1", "'홍길동'", "x'ff'", "string(x'ff')", "int(null)", "string(null)")
+            .stream()
+            .map(key -> estimate(session, counts, expr("if(id = 0, " + key + ", null)")))
             .toArray(Column[]::new);
-    assertThat(ids(1, 1).select(estimates).head().mkString(" ")).isEqualTo("5 5 6 7 7 null");
+    assertThat(session.range(1).select(estimates).head().mkString(" "))
+        .isEqualTo("5 5 6 7 7 null null");
   }
 
   @Test
@@ -65,9 +76,9 @@ class QueryTest extends LocalFixture {
     BloomFilter filter = store.bloom("changing", 100, 1e-6);
     filter.add(1);
     Column before = mightContain(spark, filter, col("id"));
-    int files = spark.sparkContext().listFiles().size();
+    int files = spark.sparkContext().listJars().size();
     assertThat(found(mightContain(spark, filter, col("id")))).containsExactly(1L);
-    assertThat(spark.sparkContext().listFiles().size()).isEqualTo(files);
+    assertThat(spark.sparkContext().listJars().size()).isEqualTo(files);
 
     filter.add(2);
     assertThat(found(mightContain(spark, filter, col("id")))).containsExactly(1L, 2L);
@@ -84,14 +95,14 @@ class QueryTest extends LocalFixture {
       now[0] = start.plus(Duration.ofMinutes(60));
       filter.add(2);
       Column both = mightContain(spark, filter, col("id"));
-      int files = spark.sparkContext().listFiles().size();
+      int files = spark.sparkContext().listJars().size();
       now[0] = start.plus(Duration.ofMinutes(90));
       Column one = mightContain(spark, filter, col("id"));
       now[0] = start.plus(Duration.ofDays(1));
       assertThat(found(mightContain(spark, filter, col("id")))).isEmpty();
       assertThat(found(both)).containsExactly(1L, 2L);
       assertThat(found(one)).containsExactly(2L);
-      assertThat(spark.sparkContext().listFiles().size()).isEqualTo(files);
+      assertThat(spark.sparkContext().listJars().size()).isEqualTo(files);
     }
   }
 
@@ -130,6 +141,7 @@ class QueryTest extends LocalFixture {
   }
 
   @Test
+  @Tag("smoke")
   void localRowsAreLookedUpOnTheDriver() {
     BloomFilter filter = store.bloom("folded", 100, 1e-6);
     filter.add("a");
@@ -140,15 +152,33 @@ class QueryTest extends LocalFixture {
   }
 
   @Test
+  @Tag("smoke")
   void aKeyColumnWhoseTypeCannotMatchIsRefusedBeforeAnyJob() {
     BloomFilter numbers = store.bloom("numbers", 100, 1e-6);
     numbers.add(42);
     assertThatThrownBy(() -> found(mightContain(spark, numbers, expr("string(id)"))))
         .isInstanceOf(AnalysisException.class)
-        .hasMessageContaining("is STRING, but the keys of 'numbers' are [LONG]");
+        .hasMessageContaining(
+            "the column string(id) is STRING, but the keys of 'numbers' are [LONG]");
     assertThatThrownBy(() -> found(mightContain(spark, numbers, expr("double(id)"))))
         .isInstanceOf(AnalysisException.class)
         .hasMessageContaining("is DOUBLE");
+    assertThatThrownBy(
+            () -> found(mightContain(spark, numbers, expr("collate(string(id), 'UTF8_LCASE')"))))
+        .isInstanceOf(AnalysisException.class)
+        .hasMessageContaining("compared by its bytes");
+  }
+
+  @Test
+  @Tag("smoke")
+  void aColumnCanBeGroupedByAndSelectedWhateverItsSketchAndKeyAreCalled() {
+    BloomFilter filter = store.bloom("Größe.v2", 100, 1e-6);
+    filter.add(3);
+    Column isKnown = mightContain(spark, filter, col("`a.b ${spark.app.name}`"));
+    Dataset<Row> rows = ids(10, 2).toDF("a.b ${spark.app.name}");
+    assertThat(rows.groupBy(isKnown).agg(isKnown, expr("count(*)")).collectAsList())
+        .extracting(Row::toString)
+        .containsExactlyInAnyOrder("[true,true,1]", "[false,false,9]");
   }
 
   @Test

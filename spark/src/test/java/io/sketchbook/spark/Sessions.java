@@ -21,12 +21,17 @@ final class Sessions {
         .config("spark.sql.warehouse.dir", "target/spark-warehouse");
   }
 
-  /** Starts two executor JVMs with heaps of 1 GB, from the jars of this class path. */
-  static SparkSession cluster() throws IOException {
+  /** Creates the empty installation that Spark needs in order to start executors. */
+  static void createHome() throws IOException {
     Path home = Path.of(System.getenv("SPARK_HOME"));
     FileUtils.deleteDirectory(home.toFile());
     Files.createDirectories(home.resolve("jars"));
     Files.createFile(home.resolve("RELEASE"));
+  }
+
+  /** Starts two executor JVMs with heaps of 1 GB, from the jars of this class path. */
+  static SparkSession cluster() throws IOException {
+    createHome();
     return on("local-cluster[2,1,1024]")
         .config("spark.executor.extraClassPath", System.getProperty("java.class.path"))
         .config("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ShardTest extends LocalFixture {
@@ -20,6 +21,7 @@ class ShardTest extends LocalFixture {
       HashRingSpec.of(Map.of("a:7000", 1, "../b", 1, "ring", 2));
 
   @Test
+  @Tag("smoke")
   void eachShardHoldsTheKeysOfItsNodeAndKeepsTheFalsePositiveRate() throws IOException {
     long keys = 200_000;
     Path output = directory.resolve("shards");

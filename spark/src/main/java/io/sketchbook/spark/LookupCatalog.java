@@ -1,0 +1,129 @@
+package io.sketchbook.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
+
+import io.sketchbook.KeyForm;
+import io.sketchbook.Sketch;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.catalog.FunctionCatalog;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.functions.BoundFunction;
+import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/**
+ * Turns a question about a sketch into a column. The column calls a function of this catalog,
+ * because a UDF can neither refuse a key's type before any job nor see a string's bytes undecoded.
+ *
+ * <p>The catalog keeps no state: a function's qualified name says all there is to know about it.
+ * This class is public so that Spark can create it, and is not API.
+ */
+public final class LookupCatalog implements FunctionCatalog {
+  private static final String NAME = "sketchbook_lookups";
+  private static final int MAX_KEY_DESCRIPTION = 100;
+
+  /** Ships a sketch as it is now, and returns the column of its answers. */
+  static Column column(SparkSession spark, Sketch sketch, Question question, Column key) {
+    // Inside foreachBatch, the active session is the stream's own, which runs the batch's queries.
+    SparkSession active = SparkSession.getActiveSession().getOrElse(() -> spark);
+    List<SparkSession> sessions = Stream.of(spark, active).distinct().toList();
+    ShippedSketch shipped = ShippedSketch.ship(sessions, sketch);
+    for (SparkSession session : sessions) {
+      session.conf().set("spark.sql.catalog." + NAME, LookupCatalog.class.getName());
+    }
+    String description = StringUtils.abbreviate(key.toString(), MAX_KEY_DESCRIPTION);
+    return functions.call_function(new Call(question, shipped, description).qualifiedName(), key);
+  }
+
+  @Override
+  public void initialize(String name, CaseInsensitiveStringMap options) {}
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public Identifier[] listFunctions(String[] namespace) {
+    return new Identifier[0];
+  }
+
+  @Override
+  public UnboundFunction loadFunction(Identifier identifier) {
+    return Call.parse(identifier);
+  }
+
+  /** A lookup whose key column has no type yet. */
+  private record Call(Question question, ShippedSketch sketch, String column)
+      implements UnboundFunction {
+    static Call parse(Identifier identifier) {
+      List<String> parts =
+          Stream.of(identifier.namespace()).map(part -> URLDecoder.decode(part, UTF_8)).toList();
+      List<String> formNames = List.of(parts.get(1).split("\\W+", -1));
+      Set<KeyForm> forms =
+          Stream.of(KeyForm.values())
+              .filter(form -> formNames.contains(form.name()))
+              .collect(toCollection(() -> EnumSet.noneOf(KeyForm.class)));
+      return new Call(
+          Question.valueOf(identifier.name()),
+          new ShippedSketch(parts.get(0), forms, parts.get(2), Instant.parse(parts.get(3))),
+          parts.get(4));
+    }
+
+    /** The parts are encoded, or Spark's parser would act on a backtick or a variable in them. */
+    String qualifiedName() {
+      return Stream.of(
+              NAME,
+              sketch.name(),
+              sketch.keyForms(),
+              sketch.copyName(),
+              sketch.moment(),
+              column,
+              question)
+          .map(part -> URLEncoder.encode(part.toString(), UTF_8))
+          .collect(joining("`.`", "`", "`"));
+    }
+
+    /** Spark reports an {@link UnsupportedOperationException} as an {@code AnalysisException}. */
+    @Override
+    public BoundFunction bind(StructType arguments) {
+      StructField key = arguments.apply(0);
+      KeyType type;
+      try {
+        type = KeyType.of(key.dataType(), column);
+      } catch (IllegalArgumentException e) {
+        throw new UnsupportedOperationException(e.getMessage(), e);
+      }
+      if (type.cannotMatch(sketch.keyForms())) {
+        throw new UnsupportedOperationException(
+            "the column %s is %s, but the keys of '%s' are %s, so none would be found; cast it"
+                .formatted(column, key.dataType().sql(), sketch.name(), sketch.keyForms()));
+      }
+      return new SketchLookup(question, sketch, type, key.nullable());
+    }
+
+    @Override
+    public String name() {
+      return question.functionName();
+    }
+
+    @Override
+    public String description() {
+      return "Asks '" + sketch.name() + "' about a key.";
+    }
+  }
+}

@@ -31,9 +31,9 @@
       --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED
     </test.opens>
     <test.excludedTags>stress</test.excludedTags>
-    <!-- When the tests without and with the tag "slow" run. A module can call all of its own slow. -->
+    <!-- A module whose tests are all slow sets these to none and !no-tag. -->
     <test.quickPhase>test</test.quickPhase>
-    <test.slowPhase>integration-test</test.slowPhase>
+    <test.slowTags>slow</test.slowTags>
     <test.timeout>4m</test.timeout>
     <!-- The last version that runs on Java 17. -->
     <formatter.version>1.28.0</formatter.version>
@@ -187,17 +187,19 @@
               <id>default-test</id>
               <phase>${test.quickPhase}</phase>
               <configuration>
+                <!-- These end before the optimizing compiler would pay. -->
+                <argLine>${test.opens} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
                 <excludedGroups>slow,${test.excludedTags}</excludedGroups>
               </configuration>
             </execution>
             <execution>
               <id>slow-tests</id>
-              <phase>${test.slowPhase}</phase>
+              <phase>integration-test</phase>
               <goals>
                 <goal>test</goal>
               </goals>
               <configuration>
-                <groups>slow</groups>
+                <groups>${test.slowTags}</groups>
               </configuration>
             </execution>
           </executions>
@@ -337,14 +339,14 @@
             <executions>
               <execution>
                 <id>default-test</id>
-                <phase>test</phase>
-                <configuration>
-                  <excludedGroups>${test.excludedTags}</excludedGroups>
-                </configuration>
+                <phase>none</phase>
               </execution>
               <execution>
                 <id>slow-tests</id>
-                <phase>none</phase>
+                <phase>test</phase>
+                <configuration>
+                  <groups>!no-tag</groups>
+                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -13,8 +13,8 @@
   <description>Benchmarks beside the peers, and jcstress tests.</description>
 
   <properties>
-    <test.quickPhase>integration-test</test.quickPhase>
-    <test.slowPhase>none</test.slowPhase>
+    <test.quickPhase>none</test.quickPhase>
+    <test.slowTags>!no-tag</test.slowTags>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>
     <lint.javac>-Xlint:all,-processing</lint.javac>

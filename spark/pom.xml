@@ -14,8 +14,8 @@
 
   <properties>
     <spark.version>4.3.0</spark.version>
-    <test.quickPhase>integration-test</test.quickPhase>
-    <test.slowPhase>none</test.slowPhase>
+    <test.quickPhase>none</test.quickPhase>
+    <test.slowTags>!no-tag</test.slowTags>
     <!-- What spark-submit would give the driver. -->
     <spark.options>
       ${test.opens}

@@ -20,11 +20,13 @@ import net.openhft.chronicle.bytes.MappedBytes;
 import net.openhft.chronicle.core.io.BackgroundResourceReleaser;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Keys in a sparse mapped file, across the ends of the chunks at 2 GiB and at 4 GiB. */
+@Tag("slow")
 class ChronicleKeysTest extends StoreFixture {
   private static final long CHUNK = 1 << 20;
   private static final long[] BOUNDARIES = {1L << 31, 1L << 32};

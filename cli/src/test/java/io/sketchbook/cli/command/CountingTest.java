@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sketchbook.SketchStore;
 import io.sketchbook.cli.support.CliTestBase;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Distinct counts, frequencies, the top keys, and merging them. */
+@Tag("slow")
 class CountingTest extends CliTestBase {
   @ParameterizedTest
   @CsvSource(

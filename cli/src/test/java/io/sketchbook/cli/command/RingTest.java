@@ -10,8 +10,10 @@ import io.sketchbook.cli.support.CliTestBase;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class RingTest extends CliTestBase {
   @Test
   void routeGivesTheNodesThatJavaGives() {

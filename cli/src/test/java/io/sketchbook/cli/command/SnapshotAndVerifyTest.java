@@ -10,8 +10,10 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class SnapshotAndVerifyTest extends CliTestBase {
   @Test
   void aSnapshotIsRestoredFromAFileOrAStream() throws IOException {

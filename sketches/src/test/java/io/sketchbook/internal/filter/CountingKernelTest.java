@@ -34,6 +34,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only a counting filter does: count, remove, saturate and sum. */
+@Tag("slow")
 class CountingKernelTest extends StoreFixture {
   private static final String NAME = "counting";
 
@@ -129,7 +130,6 @@ class CountingKernelTest extends StoreFixture {
     assertThat(Keys.add(filter, -5000, 0)).isEqualTo(5000);
   }
 
-  @Tag("slow")
   @Test
   void racingAddsAndRemovesLeaveExactlyTheOtherKeys() throws Exception {
     CountingBloomFilter filter = store.countingBloom(NAME, 1000, 0.01);

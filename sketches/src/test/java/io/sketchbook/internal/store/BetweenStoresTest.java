@@ -26,11 +26,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Merges and copies whose source is in another store. */
+@Tag("slow")
 class BetweenStoresTest extends StoreFixture {
   static List<SketchSpec<?>> specs() {
     return List.of(

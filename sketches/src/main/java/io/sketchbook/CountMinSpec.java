@@ -70,4 +70,12 @@ public final class CountMinSpec extends FrequencySpec<CountMin> {
   private CountMinSpec with(long seed, boolean conservative) {
     return new CountMinSpec(new CountMinLayout(seed, width(), depth(), conservative));
   }
+
+  /** Neither update can stand in for the other: one errs less, and the other takes merges. */
+  @Override
+  boolean meets(SketchSpec<?> request) {
+    return request instanceof CountMinSpec asked
+        && super.meets(request)
+        && isConservative() == asked.isConservative();
+  }
 }

@@ -91,4 +91,13 @@ public final class ExpiringBloomSpec extends BlockedBloomSpec<ExpiringBloomFilte
   ExpiringLayout layout() {
     return layout;
   }
+
+  /** Another window would forget keys too soon or too late, and fewer generations too late. */
+  @Override
+  boolean meets(SketchSpec<?> request) {
+    return request instanceof ExpiringBloomSpec asked
+        && super.meets(request)
+        && window().equals(asked.window())
+        && generations() >= asked.generations();
+  }
 }

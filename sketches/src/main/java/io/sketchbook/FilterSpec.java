@@ -47,4 +47,11 @@ public abstract class FilterSpec<S extends MembershipFilter> extends SketchSpec<
       parameters.put("overfill", true);
     }
   }
+
+  @Override
+  boolean meets(SketchSpec<?> request) {
+    return request instanceof FilterSpec<?> asked
+        && capacity() >= asked.capacity()
+        && fpp() <= asked.fpp();
+  }
 }

@@ -2,6 +2,7 @@ package io.sketchbook;
 
 import static io.sketchbook.format.internal.StateWord.BYTE_KEYS;
 import static io.sketchbook.format.internal.StateWord.LONG_KEYS;
+import static java.util.Objects.requireNonNull;
 
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.internal.Require;
@@ -11,6 +12,7 @@ import io.sketchbook.internal.frequency.FrequencyKernel;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.store.Handle;
 import java.nio.ByteBuffer;
+import java.util.UUID;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
 
@@ -67,6 +69,26 @@ public abstract class FrequencySketch extends Sketch {
     return count(KeyHash.of(key), count, LONG_KEYS, KeyBytes.LONG, key, Long.BYTES);
   }
 
+  /** Counts the 16 bytes of a UUID, most significant first, once. */
+  public final long add(UUID key) {
+    return add(key, 1);
+  }
+
+  /** Counts a key of one or more parts, once. */
+  public final long add(Key key) {
+    return add(key, 1);
+  }
+
+  /** Counts the 16 bytes of a UUID, most significant first. */
+  public final long add(UUID key, long count) {
+    return count(KeyHash.of(key), count, BYTE_KEYS, key, 0, KeyBytes.UUID_BYTES);
+  }
+
+  /** Counts a key of one or more parts. */
+  public final long add(Key key, long count) {
+    return count(Key.hashOf(key), count, key.form(), key.bytes(), 0, key.length());
+  }
+
   /** Counts a whole array once. */
   public final long add(byte[] key) {
     return add(key, 1);
@@ -74,7 +96,7 @@ public abstract class FrequencySketch extends Sketch {
 
   /** Counts a whole array. */
   public final long add(byte[] key, long count) {
-    return add(key, 0, key.length, count);
+    return add(key, 0, requireNonNull(key, "key").length, count);
   }
 
   /** Counts a slice of an array once. */
@@ -104,7 +126,7 @@ public abstract class FrequencySketch extends Sketch {
 
   /** Counts a whole buffer. */
   public final long add(DirectBuffer key, long count) {
-    return add(key, 0, key.capacity(), count);
+    return add(key, 0, requireNonNull(key, "key").capacity(), count);
   }
 
   /** Counts a slice of a buffer once. */
@@ -124,7 +146,7 @@ public abstract class FrequencySketch extends Sketch {
 
   /** Counts the bytes from the read position to the read limit. */
   public final long add(BytesStore<?, ?> key, long count) {
-    return add(key, key.readPosition(), key.readRemaining(), count);
+    return add(key, requireNonNull(key, "key").readPosition(), key.readRemaining(), count);
   }
 
   /** Counts a slice of a store once. */
@@ -145,6 +167,16 @@ public abstract class FrequencySketch extends Sketch {
   /** Estimates the count of the 8 little-endian bytes of a number. */
   public final long estimate(long key) {
     return estimateHash(KeyHash.of(key));
+  }
+
+  /** Estimates the count of the 16 bytes of a UUID, most significant first. */
+  public final long estimate(UUID key) {
+    return estimateHash(KeyHash.of(key));
+  }
+
+  /** Estimates the count of a key of one or more parts. */
+  public final long estimate(Key key) {
+    return estimateHash(Key.hashOf(key));
   }
 
   /** Estimates the count of a whole array. */

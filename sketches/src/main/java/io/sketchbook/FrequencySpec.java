@@ -41,4 +41,11 @@ public abstract class FrequencySpec<S extends FrequencySketch> extends SketchSpe
     parameters.put("width", width());
     parameters.put("depth", depth());
   }
+
+  @Override
+  boolean meets(SketchSpec<?> request) {
+    return request instanceof FrequencySpec<?> asked
+        && width() >= asked.width()
+        && depth() >= asked.depth();
+  }
 }

@@ -3,10 +3,11 @@ package io.sketchbook;
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.internal.file.SketchFile;
 import io.sketchbook.internal.hashring.RingKernel;
-import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.store.Handle;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
@@ -37,6 +38,16 @@ public final class HashRing extends Sketch {
   /** Routes the 8 little-endian bytes of a number. */
   public String nodeFor(long key) {
     return nodeForHash(KeyHash.of(key));
+  }
+
+  /** Routes the 16 bytes of a UUID, most significant first. */
+  public String nodeFor(UUID key) {
+    return nodeForHash(KeyHash.of(key));
+  }
+
+  /** Routes a key of one or more parts. */
+  public String nodeFor(Key key) {
+    return nodeForHash(Key.hashOf(key));
   }
 
   /** Routes a whole array. */
@@ -87,6 +98,16 @@ public final class HashRing extends Sketch {
   /** Does what {@link #nodesForHash} does, for the 8 little-endian bytes of a number. */
   public List<String> nodesFor(long key, int replicas) {
     return nodesForHash(KeyHash.of(key), replicas);
+  }
+
+  /** Does what {@link #nodesForHash} does, for the 16 bytes of a UUID, most significant first. */
+  public List<String> nodesFor(UUID key, int replicas) {
+    return nodesForHash(KeyHash.of(key), replicas);
+  }
+
+  /** Does what {@link #nodesForHash} does, for a key of one or more parts. */
+  public List<String> nodesFor(Key key, int replicas) {
+    return nodesForHash(Key.hashOf(key), replicas);
   }
 
   /** Does what {@link #nodesForHash} does, for a whole array. */
@@ -147,10 +168,11 @@ public final class HashRing extends Sketch {
    */
   public boolean change(UnaryOperator<HashRingSpec> function) {
     while (true) {
-      Kernel present = read(kernel -> kernel);
-      SketchFile file = SketchFile.of(present);
+      Map.Entry<SketchFile, SketchSpec<?>> present =
+          read(kernel -> Map.entry(SketchFile.of(kernel), Kinds.specOf(kernel)));
+      SketchFile file = present.getKey();
       file.directory.requireWritable();
-      HashRingSpec next = function.apply((HashRingSpec) Kinds.specOf(present));
+      HashRingSpec next = function.apply((HashRingSpec) present.getValue());
       if (next.layout().equals(file.layout)) {
         return false;
       } else if (handle.replace(file, next::format)) {

@@ -46,4 +46,9 @@ public final class HyperLogLogSpec extends SketchSpec<HyperLogLog> {
   void describe(Map<String, Object> parameters) {
     parameters.put("precision", precision());
   }
+
+  @Override
+  boolean meets(SketchSpec<?> request) {
+    return request instanceof HyperLogLogSpec asked && precision() >= asked.precision();
+  }
 }

@@ -1,12 +1,15 @@
 package io.sketchbook;
 
 import static io.sketchbook.format.internal.StateWord.BYTE_KEYS;
+import static java.util.Objects.requireNonNull;
 
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.internal.Require;
+import io.sketchbook.format.internal.keys.KeyBytes;
 import io.sketchbook.format.internal.keys.Utf8;
 import io.sketchbook.internal.batch.Batch;
 import java.nio.ByteBuffer;
+import java.util.UUID;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
 
@@ -42,9 +45,19 @@ public final class KeyBatch {
     keys.addLong(key);
   }
 
+  /** Appends the 16 bytes of a UUID, most significant first. */
+  public void add(UUID key) {
+    keys.add(KeyHash.of(key), BYTE_KEYS, key, 0, KeyBytes.UUID_BYTES);
+  }
+
+  /** Appends a key of one or more parts. */
+  public void add(Key key) {
+    keys.add(Key.hashOf(key), key.form(), key.bytes(), 0, key.length());
+  }
+
   /** Appends a whole array. */
   public void add(byte[] key) {
-    add(key, 0, key.length);
+    add(key, 0, requireNonNull(key, "key").length);
   }
 
   /** Appends a slice of an array. */
@@ -59,7 +72,7 @@ public final class KeyBatch {
 
   /** Appends a whole buffer. */
   public void add(DirectBuffer key) {
-    add(key, 0, key.capacity());
+    add(key, 0, requireNonNull(key, "key").capacity());
   }
 
   /** Appends a slice of a buffer. */
@@ -69,7 +82,7 @@ public final class KeyBatch {
 
   /** Appends the bytes from the read position to the read limit. */
   public void add(BytesStore<?, ?> key) {
-    add(key, key.readPosition(), key.readRemaining());
+    add(key, requireNonNull(key, "key").readPosition(), key.readRemaining());
   }
 
   /** Appends a slice of a store. */

@@ -10,6 +10,7 @@ import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.kernel.KeySetKernel;
 import io.sketchbook.internal.store.Handle;
 import java.nio.ByteBuffer;
+import java.util.UUID;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
 
@@ -49,6 +50,16 @@ public abstract class KeySetSketch extends Sketch {
   /** Adds the 8 little-endian bytes of a number. */
   public final boolean add(long key) {
     return insert(KeyHash.of(key), LONG_KEYS);
+  }
+
+  /** Adds the 16 bytes of a UUID, most significant first. */
+  public final boolean add(UUID key) {
+    return insert(KeyHash.of(key), BYTE_KEYS);
+  }
+
+  /** Adds a key of one or more parts. */
+  public final boolean add(Key key) {
+    return insert(Key.hashOf(key), key.form());
   }
 
   /** Adds a whole array. */

@@ -41,7 +41,7 @@ final class Kinds {
     }
 
     SketchSpec<?> specOf(Kernel running) {
-      return spec.apply(type.cast(running.layout), running);
+      return spec.apply(type.cast(running.presentLayout()), running);
     }
   }
 
@@ -51,7 +51,6 @@ final class Kinds {
     return (host, layout) -> of(layout).newKernel(host, layout, clock);
   }
 
-  /** Reads only the heap, and so needs no pin. */
   static SketchSpec<?> specOf(Kernel kernel) {
     return of(kernel.layout).specOf(kernel);
   }

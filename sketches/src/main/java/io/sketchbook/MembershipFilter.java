@@ -1,8 +1,10 @@
 package io.sketchbook;
 
+import io.sketchbook.format.internal.Limits;
 import io.sketchbook.internal.filter.FilterKernel;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.store.Handle;
+import java.util.function.UnaryOperator;
 
 /**
  * A set that may wrongly hold a key, at a stated rate, but never wrongly lacks one.
@@ -52,6 +54,33 @@ public abstract class MembershipFilter extends KeySetSketch implements ReadableF
     return read(kernel -> ownKind(kernel).load());
   }
 
+  /**
+   * Sets the length that the file of a growing filter never exceeds. The filter keeps its keys, and
+   * the change holds for every process and is on the disk when this returns.
+   *
+   * @param bytes at least the present length; {@link Long#MAX_VALUE} for no limit
+   * @throws IllegalArgumentException if the file is longer already, or the filter does not grow
+   */
+  public final void setMaxSize(long bytes) {
+    changeLimits(limits -> new Limits(limits.allowsOverfill(), bytes));
+  }
+
+  /**
+   * Sets whether a filter of fixed size takes new keys however often it then errs. The filter keeps
+   * its keys, and the change holds for every process and is on the disk when this returns.
+   *
+   * @param allowed false to refuse new keys with {@link SketchFullException} once it is overfull
+   * @throws IllegalArgumentException if overfill is to be allowed in a filter that grows
+   */
+  public final void setAllowsOverfill(boolean allowed) {
+    changeLimits(limits -> new Limits(allowed, limits.maxBytes()));
+  }
+
   @Override
   abstract FilterKernel ownKind(Kernel kernel);
+
+  private void changeLimits(UnaryOperator<Limits> change) {
+    handle.change(kernel -> ownKind(kernel).changeLimits(change));
+    sync();
+  }
 }

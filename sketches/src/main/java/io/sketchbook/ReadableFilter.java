@@ -2,6 +2,7 @@ package io.sketchbook;
 
 import io.sketchbook.format.KeyHash;
 import java.nio.ByteBuffer;
+import java.util.UUID;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
 
@@ -15,6 +16,16 @@ public interface ReadableFilter {
   /** Looks for the 8 little-endian bytes of a number. */
   default boolean mightContain(long key) {
     return mightContainHash(KeyHash.of(key));
+  }
+
+  /** Looks for the 16 bytes of a UUID, most significant first. */
+  default boolean mightContain(UUID key) {
+    return mightContainHash(KeyHash.of(key));
+  }
+
+  /** Looks for a key of one or more parts. */
+  default boolean mightContain(Key key) {
+    return mightContainHash(Key.hashOf(key));
   }
 
   /** Looks for a whole array. */

@@ -9,6 +9,7 @@ import io.sketchbook.offheap.LockFile;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
 
 /**
@@ -162,6 +163,16 @@ public final class Rebuilder {
     /** Adds the 8 little-endian bytes of a number. */
     public void add(long key) {
       announce(filter -> filter.add(key), KeyHash.of(key));
+    }
+
+    /** Adds the 16 bytes of a UUID, most significant first. */
+    public void add(UUID key) {
+      announce(filter -> filter.add(key), KeyHash.of(key));
+    }
+
+    /** Adds a key of one or more parts. */
+    public void add(Key key) {
+      announce(filter -> filter.add(key), Key.hashOf(key));
     }
 
     /** Adds a whole array. */

@@ -2,6 +2,7 @@ package io.sketchbook;
 
 import io.sketchbook.format.KeyHash;
 import java.nio.ByteBuffer;
+import java.util.UUID;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
 
@@ -18,6 +19,16 @@ public interface RemovableFilter extends ReadableFilter {
   /** Removes the 8 little-endian bytes of a number. */
   default boolean remove(long key) {
     return removeHash(KeyHash.of(key));
+  }
+
+  /** Removes the 16 bytes of a UUID, most significant first. */
+  default boolean remove(UUID key) {
+    return removeHash(KeyHash.of(key));
+  }
+
+  /** Removes a key of one or more parts. */
+  default boolean remove(Key key) {
+    return removeHash(Key.hashOf(key));
   }
 
   /** Removes a whole array. */

@@ -72,4 +72,10 @@ public final class ScalableBloomSpec extends BlockedBloomSpec<ScalableBloomFilte
   ScalableLayout layout() {
     return layout;
   }
+
+  /** The filter grows, so the first guess does not matter. */
+  @Override
+  boolean meets(SketchSpec<?> request) {
+    return request instanceof ScalableBloomSpec asked && fpp() <= asked.fpp();
+  }
 }

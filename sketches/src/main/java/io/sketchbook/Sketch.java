@@ -52,6 +52,14 @@ public abstract class Sketch implements AutoCloseable {
     return read(Kernel::byteSize);
   }
 
+  /**
+   * Returns how full and how accurate the sketch is. It reads a sample of fixed size and writes
+   * nothing, so a gauge can ask every second.
+   */
+  public final Health health() {
+    return read(kernel -> kernel.health(WriterMark.mayHaveLostAdds(SketchFile.of(kernel))));
+  }
+
   /** Returns the forms in which keys have been added, by any process. */
   public final Set<KeyForm> keyForms() {
     long state = read(kernel -> kernel.host.state());
@@ -80,7 +88,10 @@ public abstract class Sketch implements AutoCloseable {
     handle.sync();
   }
 
-  /** Syncs, and ends this handle only. Closing the store does so for all of its handles. */
+  /**
+   * Ends this handle only. If it has updated the sketch, it first syncs; if not, it does not touch
+   * the disk. Closing the store does so for all of its handles.
+   */
   @Override
   public final void close() {
     handle.close();

@@ -78,6 +78,11 @@ public abstract class SketchSpec<S extends Sketch> implements Serializable {
 
   abstract Layout layout();
 
+  /** Says whether a sketch of this spec does all that a shorthand's spec of the same kind asks. */
+  boolean meets(SketchSpec<?> request) {
+    return equals(request);
+  }
+
   abstract void describe(Map<String, Object> parameters);
 
   /** Turns an empty file into an empty sketch. */

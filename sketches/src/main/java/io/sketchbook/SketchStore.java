@@ -5,11 +5,13 @@ import io.sketchbook.format.internal.Require;
 import io.sketchbook.internal.distinct.DistinctUnion;
 import io.sketchbook.internal.distinct.HyperLogLogKernel;
 import io.sketchbook.internal.file.StoreDirectory;
+import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.store.Handle;
-import io.sketchbook.internal.store.OpenSketch;
+import io.sketchbook.internal.store.KernelFactory;
 import io.sketchbook.internal.store.SnapshotCodec;
 import io.sketchbook.internal.store.Store;
 import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.LocalFileSystems;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,6 +25,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,24 +39,22 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
+ * <p>The shorthands, such as {@link #bloom}, open a sketch of their kind that exists if it meets
+ * the request: it has at least that capacity, and at most that error. So a program still starts
+ * after its sketch was replaced by a larger one. {@link #openOrCreate} wants exactly the same
+ * parameters.
+ *
  * <p>A name is any text of up to 512 bytes in UTF-8. Asking for a sketch that is already mapped is
  * cheap, and its handle need not be closed: closing the store closes them all.
  */
 public final class SketchStore implements AutoCloseable {
+  private static final int DEFAULT_MAX_MAPPED = 16_384;
+
   private final Store store;
   private final SpecCache specs = new SpecCache();
 
-  private SketchStore(Builder options) throws IOException {
-    StoreDirectory directory =
-        options.readOnly
-            ? StoreDirectory.openReadOnly(options.directory)
-            : StoreDirectory.open(options.directory, options.hugePages);
-    store =
-        new Store(
-            directory,
-            Kinds.kernels(options.clock),
-            options.maxMappedSketches,
-            options.syncInterval);
+  private SketchStore(Store store) {
+    this.store = store;
   }
 
   /** Opens a store, creating its directory if needed. */
@@ -65,6 +67,29 @@ public final class SketchStore implements AutoCloseable {
     return builder(directory).readOnly().open();
   }
 
+  /**
+   * Opens an empty store for a test. It never syncs, and its directory under {@code java.io.tmpdir}
+   * is removed when it is closed, or else when the JVM exits.
+   */
+  public static SketchStore temporary() {
+    return temporary(InstantSource.system());
+  }
+
+  /**
+   * Opens an empty store for a test, as {@link #temporary()} does, whose sketches forget by this
+   * clock.
+   */
+  public static SketchStore temporary(InstantSource clock) {
+    WordFile.requireMappable();
+    KernelFactory kernels = Kinds.kernels(clock);
+    Path parent = Path.of(System.getProperty("java.io.tmpdir"));
+    return new SketchStore(
+        FileErrors.call(
+            "make a temporary store in",
+            parent,
+            () -> Store.temporary(kernels, DEFAULT_MAX_MAPPED)));
+  }
+
   /** Starts to open a store with other than the default options. */
   public static Builder builder(Path directory) {
     return new Builder(directory);
@@ -72,13 +97,13 @@ public final class SketchStore implements AutoCloseable {
 
   /** Opens or creates the filter of {@link BloomSpec#of}. */
   public BloomFilter bloom(String name, long expectedKeys, double fpp) {
-    return openOrCreate(
+    return openAtLeast(
         name, specs.get(BloomSpec.class, () -> BloomSpec.of(expectedKeys, fpp), expectedKeys, fpp));
   }
 
   /** Opens or creates the filter of {@link ScalableBloomSpec#of}. */
   public ScalableBloomFilter scalableBloom(String name, long initialKeys, double fpp) {
-    return openOrCreate(
+    return openAtLeast(
         name,
         specs.get(
             ScalableBloomSpec.class,
@@ -89,7 +114,7 @@ public final class SketchStore implements AutoCloseable {
 
   /** Opens or creates the filter of {@link CountingBloomSpec#of}. */
   public CountingBloomFilter countingBloom(String name, long expectedKeys, double fpp) {
-    return openOrCreate(
+    return openAtLeast(
         name,
         specs.get(
             CountingBloomSpec.class,
@@ -101,7 +126,7 @@ public final class SketchStore implements AutoCloseable {
   /** Opens or creates the filter of {@link ExpiringBloomSpec#of}. */
   public ExpiringBloomFilter expiringBloom(
       String name, long keysPerWindow, double fpp, Duration window) {
-    return openOrCreate(
+    return openAtLeast(
         name,
         specs.get(
             ExpiringBloomSpec.class,
@@ -118,22 +143,22 @@ public final class SketchStore implements AutoCloseable {
 
   /** Opens or creates the distinct counter of {@link HyperLogLogSpec#of}. */
   public HyperLogLog hyperLogLog(String name, int precision) {
-    return openOrCreate(name, HyperLogLogSpec.of(precision));
+    return openAtLeast(name, HyperLogLogSpec.of(precision));
   }
 
   /** Opens or creates the sketch of {@link CountMinSpec#of}. */
   public CountMin countMin(String name, double epsilon, double delta) {
-    return openOrCreate(name, CountMinSpec.of(epsilon, delta));
+    return openAtLeast(name, CountMinSpec.of(epsilon, delta));
   }
 
   /** Opens or creates the same with {@linkplain CountMinSpec#conservative conservative} update. */
   public CountMin conservativeCountMin(String name, double epsilon, double delta) {
-    return openOrCreate(name, CountMinSpec.of(epsilon, delta).conservative());
+    return openAtLeast(name, CountMinSpec.of(epsilon, delta).conservative());
   }
 
   /** Opens or creates the sketch of {@link TopKSpec#of}. */
   public TopK topK(String name, int k) {
-    return openOrCreate(name, TopKSpec.of(k));
+    return openAtLeast(name, TopKSpec.of(k));
   }
 
   /** Opens a ring with the nodes that it has now, or creates it with these. */
@@ -149,22 +174,11 @@ public final class SketchStore implements AutoCloseable {
    * @throws IllegalArgumentException if the name holds another kind or other parameters
    */
   public <S extends Sketch> S openOrCreate(String name, SketchSpec<S> spec) {
-    Sketch sketch = Kinds.newSketch(store.openOrCreate(name, spec::format));
-    OpenSketch opened = sketch.handle.last();
-    SketchSpec<?> stored = Kinds.specOf(opened.kernel);
-    if (!stored.equals(spec)) {
-      sketch.close();
-      throw new IllegalArgumentException(
-          opened.file
-              + " is "
-              + stored
-              + ", not "
-              + spec
-              + "; open it as it is, or use another name");
-    }
-    @SuppressWarnings("unchecked") // Equal specs are of one kind, and a kind has one class.
-    S typed = (S) sketch;
-    return typed;
+    return openOrCreate(
+        name,
+        spec,
+        SketchSpec::equals,
+        stored -> "not " + spec + "; open it as it is, or use another name");
   }
 
   /**
@@ -187,8 +201,9 @@ public final class SketchStore implements AutoCloseable {
     }
     Sketch sketch = Kinds.newSketch(handle);
     if (!type.isInstance(sketch)) {
-      sketch.close();
-      throw notA(type, handle.last());
+      try (sketch) {
+        throw sketch.read(kernel -> notA(type, kernel));
+      }
     }
     return Optional.of(type.cast(sketch));
   }
@@ -213,7 +228,7 @@ public final class SketchStore implements AutoCloseable {
             if (sketch.kernel instanceof HyperLogLogKernel counter) {
               return union.add(counter);
             }
-            throw notA(HyperLogLog.class, sketch);
+            throw notA(HyperLogLog.class, sketch.kernel);
           });
     }
     return union.bounds();
@@ -382,9 +397,41 @@ public final class SketchStore implements AutoCloseable {
     store.close();
   }
 
-  private static IllegalArgumentException notA(Class<?> type, OpenSketch sketch) {
+  /** Opens a sketch of the spec's kind that does all that the spec asks, or creates one. */
+  private <S extends Sketch> S openAtLeast(String name, SketchSpec<S> spec) {
+    return openOrCreate(
+        name,
+        spec,
+        (stored, asked) -> stored.kind().equals(asked.kind()) && stored.meets(asked),
+        stored ->
+            stored.kind().equals(spec.kind())
+                ? "which falls short of "
+                    + spec
+                    + "; to go on with it as it is, ask for no more than it has or call open(name, type); to resize it, fill a new one under another name and call replace(name, thatName)"
+                : "not " + spec + "; use another name, or delete it first");
+  }
+
+  private <S extends Sketch> S openOrCreate(
+      String name,
+      SketchSpec<S> spec,
+      BiPredicate<SketchSpec<?>, SketchSpec<?>> fits,
+      Function<SketchSpec<?>, String> refusal) {
+    Sketch sketch = Kinds.newSketch(store.openOrCreate(name, spec::format));
+    SketchSpec<?> stored = sketch.spec();
+    if (!fits.test(stored, spec)) {
+      sketch.close();
+      throw new IllegalArgumentException(
+          sketch.handle.last().file + " is " + stored + ", " + refusal.apply(stored));
+    }
+    @SuppressWarnings(
+        "unchecked") // A spec fits only one of its own kind, and a kind has one class.
+    S typed = (S) sketch;
+    return typed;
+  }
+
+  private static IllegalArgumentException notA(Class<?> type, Kernel kernel) {
     return new IllegalArgumentException(
-        sketch.file + " is " + Kinds.specOf(sketch.kernel) + ", not a " + type.getSimpleName());
+        kernel.host + " is " + Kinds.specOf(kernel) + ", not a " + type.getSimpleName());
   }
 
   /** The options of a store. They concern this process only, and are not kept in the directory. */
@@ -394,7 +441,7 @@ public final class SketchStore implements AutoCloseable {
     private boolean hugePages;
     private @Nullable Duration syncInterval;
     private InstantSource clock = InstantSource.system();
-    private int maxMappedSketches = 16_384;
+    private int maxMappedSketches = DEFAULT_MAX_MAPPED;
 
     private Builder(Path directory) {
       this.directory = directory;
@@ -448,11 +495,18 @@ public final class SketchStore implements AutoCloseable {
     /** Opens the store. */
     public SketchStore open() {
       WordFile.requireMappable();
-      try {
-        return new SketchStore(this);
-      } catch (IOException e) {
-        throw FileErrors.cannot("open the store", directory, e);
-      }
+      LocalFileSystems.requireDefault(
+          directory, "a store maps real files; in a test, use SketchStore.temporary()");
+      StoreDirectory opened =
+          FileErrors.call(
+              "open the store",
+              directory,
+              () ->
+                  readOnly
+                      ? StoreDirectory.openReadOnly(directory)
+                      : StoreDirectory.open(directory, hugePages));
+      return new SketchStore(
+          new Store(opened, Kinds.kernels(clock), maxMappedSketches, syncInterval));
     }
   }
 }

@@ -71,4 +71,12 @@ public final class TopKSpec extends FrequencySpec<TopK> {
   private TopKSpec with(CountMinLayout counts) {
     return new TopKSpec(new TopKLayout(counts, k(), maxKeyLength()));
   }
+
+  @Override
+  boolean meets(SketchSpec<?> request) {
+    return request instanceof TopKSpec asked
+        && super.meets(request)
+        && k() >= asked.k()
+        && maxKeyLength() >= asked.maxKeyLength();
+  }
 }

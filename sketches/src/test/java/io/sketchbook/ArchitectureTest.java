@@ -38,6 +38,7 @@ class ArchitectureTest {
       belongToAnyOf(
           Bounds.class,
           FilterLoad.class,
+          Health.class,
           Verification.class,
           NoSuchSketchException.class,
           SketchFullException.class);

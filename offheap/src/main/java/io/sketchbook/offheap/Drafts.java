@@ -39,12 +39,10 @@ public final class Drafts {
         });
   }
 
-  /**
-   * Gives a synced file its place, over any that is there, in one step that survives power loss.
-   */
-  public static void publish(Path file, Path target) throws IOException {
+  /** Gives a file its place, over any that is there, in one step. Returns the directory to sync. */
+  public static Path publish(Path file, Path target) throws IOException {
     Files.move(file, target, ATOMIC_MOVE);
-    WordFile.sync(target.resolveSibling("."));
+    return target.resolveSibling(".");
   }
 
   /** Removes the drafts whose builders died. */

@@ -2,6 +2,7 @@ package io.sketchbook.offheap;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -65,6 +66,14 @@ public final class LocalFileSystems {
   private static final Set<String> OVERLAYS = Set.of("overlay", "overlayfs", "fuse-overlayfs");
 
   private LocalFileSystems() {}
+
+  /** Refuses a path of a file system such as a zip file or Jimfs, and gives the remedy. */
+  public static void requireDefault(Path path, String remedy) {
+    if (!path.getFileSystem().equals(FileSystems.getDefault())) {
+      throw new IllegalArgumentException(
+          path.toUri() + " is not on the default file system: " + remedy);
+    }
+  }
 
   /** Refuses a path on a file system that other hosts, or a virtual machine's host, can write. */
   public static void require(Path path) throws IOException {

@@ -37,7 +37,7 @@ public final class WholeFiles {
             () -> {
               content.accept(out);
               file.sync();
-              Drafts.publish(part, target);
+              WordFile.sync(Drafts.publish(part, target));
               return true;
             });
       } finally {

@@ -26,6 +26,11 @@ public record Step(List<Site> sites) {
           .or(entryTo("sun.nio.ch.FileChannelImpl", "write", "truncate", "transferTo"))
           .or(entryTo("java.io.RandomAccessFile", "write", "setLength"));
 
+  /** A call that waits for the disk. */
+  public static final Step SYNC =
+      entryTo("sun.nio.ch.FileChannelImpl", "force")
+          .or(entryTo("java.nio.MappedMemoryUtils", "force"));
+
   /** A method with all its overloads, in the classes that fit a pattern. */
   public record Site(String classPattern, String method) {
     boolean isIn(String className) {

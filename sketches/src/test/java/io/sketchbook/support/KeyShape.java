@@ -3,6 +3,7 @@ package io.sketchbook.support;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sketchbook.Key;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.KeyForm;
 import io.sketchbook.KeySetSketch;
@@ -53,6 +54,18 @@ public record KeyShape(
             (s, n) -> s.add(text(n)),
             (s, n) -> s.mightContain(text(n)),
             (s, n) -> s.add(text(n))),
+        new KeyShape(
+            "Key of a long",
+            KeyForm.LONG,
+            (s, n) -> s.add(b.parts.clear().add(key(n))),
+            (s, n) -> s.mightContain(b.parts.clear().add(key(n))),
+            (s, n) -> s.add(b.parts.clear().add(key(n)))),
+        new KeyShape(
+            "Key of a text",
+            bytes,
+            (s, n) -> s.add(b.parts.clear().add(text(n))),
+            (s, n) -> s.mightContain(b.parts.clear().add(text(n))),
+            (s, n) -> s.add(b.parts.clear().add(text(n)))),
         new KeyShape(
             "byte[]",
             bytes,
@@ -129,6 +142,7 @@ public record KeyShape(
             .mapToLong(text -> UTF_8.encode(text).order(LITTLE_ENDIAN).getLong())
             .toArray();
 
+    final Key parts = new Key();
     final byte[] array = new byte[8];
     final byte[] padded = new byte[16];
     final ByteBuffer heap = ByteBuffer.wrap(padded, 3, 8);

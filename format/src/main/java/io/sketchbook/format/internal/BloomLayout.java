@@ -31,4 +31,9 @@ public record BloomLayout(FilterTerms terms, BloomTableLayout table) implements 
   public MergeRule mergeRule() {
     return terms.addTo(MergeRule.of(this, MergeRule.Effect.UNION)).same("shape", geometry());
   }
+
+  @Override
+  public BloomLayout with(Limits limits) {
+    return new BloomLayout(terms.with(limits), table);
+  }
 }

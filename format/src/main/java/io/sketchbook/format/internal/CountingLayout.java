@@ -32,4 +32,9 @@ public record CountingLayout(FilterTerms terms, Geometry geometry) implements Fi
   public MergeRule mergeRule() {
     return terms.addTo(MergeRule.of(this, MergeRule.Effect.SUM)).same("shape", geometry);
   }
+
+  @Override
+  public CountingLayout with(Limits limits) {
+    return new CountingLayout(terms.with(limits), geometry);
+  }
 }

@@ -66,4 +66,9 @@ public record ExpiringLayout(
   public boolean allowsRotation(long word) {
     return RotationWord.fits(word, generations);
   }
+
+  @Override
+  public ExpiringLayout with(Limits limits) {
+    return new ExpiringLayout(terms.with(limits), geometry, windowMillis, generations);
+  }
 }

@@ -32,4 +32,12 @@ public record FilterTerms(long seed, long capacity, double fpp, boolean allowsOv
   MergeRule addTo(MergeRule rule) {
     return rule.same("capacity", capacity).same("fpp", fpp).same("seed", seed);
   }
+
+  /** Returns the terms of a filter of fixed size under other limits. */
+  FilterTerms with(Limits limits) {
+    if (limits.maxBytes() != Limits.NO_MAX_BYTES) {
+      throw new IllegalArgumentException("only a filter that grows has a maximum size");
+    }
+    return new FilterTerms(seed, capacity, fpp, limits.allowsOverfill());
+  }
 }

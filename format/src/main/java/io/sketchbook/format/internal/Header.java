@@ -27,7 +27,8 @@ import java.nio.ByteBuffer;
  * 160  file id        \
  * 168  sketch id       } zeros in version 1
  * 176  home inode     /
- * 184  zeros
+ * 184  limits word, once the {@link Limits} of a filter have been changed
+ * 192  zeros
  * </pre>
  */
 public final class Header {
@@ -46,7 +47,8 @@ public final class Header {
   public static final int FILE_ID_OFFSET = LAST_NAME_OFFSET + Long.BYTES;
   public static final int SKETCH_ID_OFFSET = FILE_ID_OFFSET + Long.BYTES;
   public static final int HOME_INODE_OFFSET = SKETCH_ID_OFFSET + Long.BYTES;
-  private static final int SPARE_OFFSET = HOME_INODE_OFFSET + Long.BYTES;
+  public static final int LIMITS_OFFSET = HOME_INODE_OFFSET + Long.BYTES;
+  private static final int SPARE_OFFSET = LIMITS_OFFSET + Long.BYTES;
   public static final int LENGTH = 256;
 
   private static final long MAGIC =
@@ -122,8 +124,11 @@ public final class Header {
         CheckedWord.validate("file id", header.getLong(FILE_ID_OFFSET));
         CheckedWord.validate("sketch id", header.getLong(SKETCH_ID_OFFSET));
         CheckedWord.validate("home inode", header.getLong(HOME_INODE_OFFSET));
+      } else {
+        requireZeros(header, FILE_ID_OFFSET, LIMITS_OFFSET);
       }
-      requireZeros(header, version == FILE_VERSION ? SPARE_OFFSET : FILE_ID_OFFSET, LENGTH);
+      layout.withLimitsWord(header.getLong(LIMITS_OFFSET));
+      requireZeros(header, SPARE_OFFSET, LENGTH);
       if (layout.grows() ? fileLength < layout.byteSize() : fileLength != layout.byteSize()) {
         throw new IllegalArgumentException(
             "it has " + fileLength + " bytes, but its header calls for " + layout.byteSize());

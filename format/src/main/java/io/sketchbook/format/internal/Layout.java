@@ -27,6 +27,12 @@ public interface Layout extends Serializable {
     return word == CheckedWord.ZERO;
   }
 
+  /** Returns this layout as a limits word changes it, or throws if it can have no such word. */
+  default Layout withLimitsWord(long word) {
+    Require.inRange("the limits word", word, 0, 0);
+    return this;
+  }
+
   /** Returns what this layout can be merged with; by default, nothing. */
   default MergeRule mergeRule() {
     return MergeRule.none(this);

@@ -46,4 +46,18 @@ public record ScalableLayout(
   public boolean grows() {
     return true;
   }
+
+  @Override
+  public Limits limits() {
+    return new Limits(false, maxBytes);
+  }
+
+  @Override
+  public ScalableLayout with(Limits limits) {
+    if (limits.allowsOverfill()) {
+      throw new IllegalArgumentException(
+          "a filter that grows is never overfilled; raise its maximum size instead");
+    }
+    return new ScalableLayout(terms, first, growthFactor, limits.maxBytes());
+  }
 }

@@ -1,6 +1,7 @@
 package io.sketchbook.internal.distinct;
 
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+import io.sketchbook.Health;
 import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.HyperLogLogLayout;
@@ -11,6 +12,7 @@ import io.sketchbook.internal.kernel.Host;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.kernel.KeySetKernel;
 import io.sketchbook.offheap.Words;
+import java.util.Optional;
 
 /** The kernel of a distinct counter: one set of {@link Registers}. */
 public final class HyperLogLogKernel extends KeySetKernel {
@@ -37,6 +39,11 @@ public final class HyperLogLogKernel extends KeySetKernel {
   @Override
   public int addAll(Batch batch, boolean[] results) {
     return batch.inChunks(HyperLogLogKernel::addChunk, this, results);
+  }
+
+  @Override
+  public Health health(boolean mayHaveLostAdds) {
+    return new Health(0, DistinctUnion.standardError(precision), mayHaveLostAdds, Optional.empty());
   }
 
   @Override

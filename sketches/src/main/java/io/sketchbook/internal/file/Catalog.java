@@ -95,7 +95,7 @@ public final class Catalog {
           }
           announce(name, StateWord.DELETING);
           Files.delete(path);
-          WordFile.sync(removeEmptyParents(path));
+          directory.sync(removeEmptyParents(path));
           return Optional.of(deleted);
         });
   }
@@ -116,7 +116,7 @@ public final class Catalog {
             announce(stagedName, StateWord.MOVING);
             install(staged, name);
             announce(name, StateWord.SETTLED);
-            WordFile.sync(removeEmptyParents(staged));
+            directory.sync(removeEmptyParents(staged));
             return true;
           });
     } catch (NoSuchFileException e) {
@@ -140,8 +140,8 @@ public final class Catalog {
       announce(name, StateWord.REPLACING);
       passOnSketchId(target, file);
     }
-    StoreDirectory.createDurably(target.resolveSibling(".").normalize());
-    Drafts.publish(file, target);
+    directory.create(target.resolveSibling(".").normalize());
+    directory.sync(Drafts.publish(file, target));
     return true;
   }
 
@@ -173,7 +173,7 @@ public final class Catalog {
     draft.read(0, header);
     long id = ThreadLocalRandom.current().nextLong(1, CheckedWord.VALUE_MASK);
     draft.write(0, Header.identify(header, id, draft.inode()));
-    draft.sync();
+    directory.sync(draft);
   }
 
   /** A file of format 1 has the id 0, and no room for another. A damaged id is not passed on. */
@@ -207,9 +207,9 @@ public final class Catalog {
   }
 
   /** Linux would not report the failure again, and so a second attempt would seem to succeed. */
-  private static void syncOrFlag(Path path) throws IOException {
+  private void syncOrFlag(Path path) throws IOException {
     try {
-      WordFile.sync(path);
+      directory.sync(path);
     } catch (IOException e) {
       Headers.edit(
           path,

@@ -46,18 +46,23 @@ final class FileExtents implements Extents {
 
   @Override
   public void grow(Supplier<Optional<Plan>> planner) {
-    long lock = StoreDirectory.upkeepLock(file.identity);
-    FileErrors.run(
-        "grow", file.path, () -> file.directory.locks().underLock(lock, () -> growAlone(planner)));
+    file.upkeep(
+        "grow",
+        () -> {
+          if (catchUp()) {
+            planner.get().ifPresent(this::add);
+          }
+        });
   }
 
-  private boolean growAlone(Supplier<Optional<Plan>> planner) throws IOException {
-    Optional<Plan> plan = catchUp() ? planner.get() : Optional.empty();
-    if (plan.isEmpty() || file.location.visit(true, opened -> append(plan.get(), opened)) == null) {
-      return false;
+  private void add(Plan plan) {
+    if (FileErrors.call(
+        "grow",
+        file.path,
+        () -> file.location.visit(true, opened -> append(plan, opened)) != null)) {
+      file.updateState(StateWord::grown);
+      catchUp();
     }
-    file.updateState(StateWord::grown);
-    return catchUp();
   }
 
   private boolean append(Plan plan, WordFile opened) throws IOException {

@@ -43,7 +43,7 @@ public final class SketchFile extends Host {
   /** What the store that shares a file among handles does for it. */
   public interface Owner {
     /** Returns once the file's writer mark covers an update that has been or will be made. */
-    void markWriter(SketchFile file) throws IOException;
+    void markWriter(SketchFile file, boolean mayHaveUpdated) throws IOException;
 
     void mappedMore(SketchFile file);
   }
@@ -69,6 +69,7 @@ public final class SketchFile extends Host {
   private volatile int knownNotices = -1;
   private volatile long sketchId;
   private volatile boolean used;
+  private volatile boolean wasMarked;
   private volatile @Nullable FileExtents extents;
   private volatile @Nullable Owner owner;
   private final @Nullable OverlayWatch overlayWatch;
@@ -250,6 +251,23 @@ public final class SketchFile extends Host {
     return FileErrors.call(verb, path, () -> directory.locks().ifFree(lock, work::getAsBoolean));
   }
 
+  @Override
+  public void upkeep(String verb, Runnable work) {
+    long lock = StoreDirectory.upkeepLock(identity);
+    FileErrors.run(
+        verb,
+        path,
+        () ->
+            directory
+                .locks()
+                .underLock(
+                    lock,
+                    () -> {
+                      work.run();
+                      return true;
+                    }));
+  }
+
   /** Maps a further range of this file, to give it up with the first. */
   Words mapMore(WordFile file, long offset, long length) throws IOException {
     Words more = mapping.map(file, offset, length);
@@ -335,7 +353,8 @@ public final class SketchFile extends Host {
         long marked = markedState;
         Owner store = owner;
         if (store != null) {
-          store.markWriter(this);
+          store.markWriter(this, wasMarked);
+          wasMarked = true; // No update has gone through this mapping before.
         }
         if (refresh() && ((knownState ^ state) & ~LOOK_AGAIN) == 0) {
           MARKED_STATE.compareAndSet(this, marked, state);

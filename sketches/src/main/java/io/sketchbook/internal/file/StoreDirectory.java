@@ -41,7 +41,7 @@ public final class StoreDirectory {
 
   private static final long WRITERS_WITHOUT_LOCKS = lockNumber(5, 0);
 
-  private record Writing(LockFile locks, Drafts drafts, boolean hugePages) {}
+  private record Writing(LockFile locks, Drafts drafts, boolean hugePages, boolean durable) {}
 
   private final Path root;
   private final @Nullable Writing writing;
@@ -67,12 +67,23 @@ public final class StoreDirectory {
   public static StoreDirectory open(Path path, boolean hugePages) throws IOException {
     LocalFileSystems.require(path);
     createDurably(path.toAbsolutePath());
+    return open(path, hugePages, true);
+  }
+
+  /** Opens a directory that exists, for a store that need not survive its process. */
+  public static StoreDirectory openWithoutSyncs(Path path) throws IOException {
+    LocalFileSystems.require(path);
+    return open(path, false, false);
+  }
+
+  private static StoreDirectory open(Path path, boolean hugePages, boolean durable)
+      throws IOException {
     Path root = path.toRealPath();
     LockFile locks = LockFile.open(root.resolve(LOCK_FILE));
     try {
       Drafts drafts = new Drafts(root.resolve(".drafts"), locks);
       drafts.sweep();
-      return new StoreDirectory(root, new Writing(locks, drafts, hugePages));
+      return new StoreDirectory(root, new Writing(locks, drafts, hugePages, durable));
     } catch (IOException | RuntimeException e) {
       locks.close();
       throw e;
@@ -80,7 +91,7 @@ public final class StoreDirectory {
   }
 
   /** Creates a directory and its parents, such that they survive power loss. */
-  static void createDurably(Path directory) throws IOException {
+  private static void createDurably(Path directory) throws IOException {
     Path parent = directory.getParent();
     if (parent != null && !Files.isDirectory(directory)) {
       createDurably(parent);
@@ -171,6 +182,31 @@ public final class StoreDirectory {
 
   Drafts drafts() {
     return writing().drafts();
+  }
+
+  boolean isDurable() {
+    return writing == null || writing.durable();
+  }
+
+  void sync(Path path) throws IOException {
+    if (isDurable()) {
+      WordFile.sync(path);
+    }
+  }
+
+  void sync(WordFile file) throws IOException {
+    if (isDurable()) {
+      file.sync();
+    }
+  }
+
+  /** Creates a directory inside the store, and its parents. */
+  void create(Path directory) throws IOException {
+    if (isDurable()) {
+      createDurably(directory);
+    } else {
+      Files.createDirectories(directory);
+    }
   }
 
   boolean writesHugePages() {

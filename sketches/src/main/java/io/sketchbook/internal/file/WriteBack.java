@@ -31,13 +31,15 @@ public final class WriteBack {
 
   /** Returns once every update is on the disk, unless the sketch was deleted or replaced. */
   public void sync() throws IOException {
-    file.location.visit(false, this::flush);
+    if (file.directory.isDurable()) {
+      file.location.visit(false, this::flush);
+    }
   }
 
   /** Syncs what was written through a descriptor, which may meet a failure of earlier adds. */
   public void sync(WordFile descriptor) throws IOException {
     try {
-      descriptor.sync();
+      file.directory.sync(descriptor);
     } catch (NoSuchFileException moved) {
       throw moved;
     } catch (IOException e) {

@@ -220,7 +220,7 @@ public final class WriterLease {
       }
     } else if (file.words.getVolatile(Header.HOME_INODE_OFFSET) != home) {
       opened.fillHoles();
-      opened.sync();
+      directory.sync(opened);
       file.words.setPlain(Header.HOME_INODE_OFFSET, home);
     }
     return true;

@@ -57,6 +57,20 @@ public final class WriterLeases {
     }
   }
 
+  /** Says whether {@link #syncAll} goes through this mapping. */
+  public boolean covers(SketchFile file) {
+    WriterLease lease = leases.get(file.identity);
+    return lease != null && lease.mappedFile() == file;
+  }
+
+  /** Tells a new mapping of a write-back that failed while its file was evicted. */
+  public void brief(SketchFile file) {
+    WriterLease lease = leases.get(file.identity);
+    if (lease != null) {
+      lease.brief(file);
+    }
+  }
+
   /** Keeps the lease of a retired mapping. */
   public void park(SketchFile file) {
     WriterLease lease = leases.get(file.identity);
@@ -74,9 +88,9 @@ public final class WriterLeases {
   }
 
   /**
-   * Closes a file for a handle, unless another mapping is in use: then it only syncs.
+   * Closes a file for the last handle that wrote through a mapping, unless another mapping is in
+   * use: then it only syncs.
    *
-   * @param file a retired mapping
    * @param isPinned whether the caller has kept it mapped
    */
   public void close(SketchFile file, boolean isPinned) {
@@ -84,7 +98,9 @@ public final class WriterLeases {
     if (lease != null) {
       SketchFile pinned = isPinned ? file : null;
       NameIndex names = new NameIndex(directory);
-      if (lease.forget(file)) {
+      boolean wasLast = lease.forget(file);
+      file.demandCheck(); // A handle that begins to write just now must take the lease again.
+      if (wasLast) {
         end(lease, pinned, names);
       } else {
         run((same, mapped) -> mapped.writeBack.sync(), lease, pinned, names);

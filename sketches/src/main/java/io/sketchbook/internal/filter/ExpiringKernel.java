@@ -1,6 +1,7 @@
 package io.sketchbook.internal.filter;
 
 import io.sketchbook.FilterLoad;
+import io.sketchbook.Health;
 import io.sketchbook.SketchFullException;
 import io.sketchbook.format.internal.ExpiringLayout;
 import io.sketchbook.format.internal.Geometry;
@@ -16,6 +17,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -166,6 +168,29 @@ public final class ExpiringKernel extends FilterKernel {
         Math.min(separateFpp, union.expectedFpp()),
         union.fill(),
         hasOverfullPast(reading) ? 0 : hasEnded(reading) ? keyLimit : newest.headroom());
+  }
+
+  @Override
+  public Health health(boolean mayHaveLostAdds) {
+    Reading reading = time.read();
+    List<Table> live = new ArrayList<>();
+    double fpp = 0;
+    double fullness = 0;
+    for (int age = 0; age < reading.live(); age++) {
+      Table table = generations.table(reading, age);
+      long keys = table.gauge.sampledKeys();
+      fpp += (1 - fpp) * table.gauge.fpp(keys);
+      fullness =
+          age == 0 && !hasEnded(reading) ? (double) keys / table.geometry.keyLimit() : fullness;
+      live.add(table);
+    }
+    if (!live.isEmpty()) {
+      // Generations that hold the same keys make the same errors, which the union counts once.
+      LoadGauge current = live.get(0).gauge;
+      fpp = Math.min(fpp, current.fpp(current.sampledKeys(live.subList(1, live.size()))));
+    }
+    fullness = hasOverfullPast(reading) ? Math.max(1, fullness) : fullness;
+    return new Health(fullness, fpp, mayHaveLostAdds, Optional.of(time.asSeenIn(reading)));
   }
 
   /** Says whether the next add will begin a new generation. */

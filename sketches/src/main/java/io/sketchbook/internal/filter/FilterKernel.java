@@ -1,17 +1,23 @@
 package io.sketchbook.internal.filter;
 
 import io.sketchbook.FilterLoad;
+import io.sketchbook.Health;
 import io.sketchbook.SketchFullException;
 import io.sketchbook.format.internal.FilterLayout;
 import io.sketchbook.format.internal.FilterTerms;
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.Limits;
+import io.sketchbook.format.internal.Require;
 import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.internal.batch.Batch;
 import io.sketchbook.internal.batch.Chunk;
 import io.sketchbook.internal.kernel.Host;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.kernel.KeySetKernel;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * What all Bloom filters share: working through a batch, and refusing keys when overfull.
@@ -66,6 +72,32 @@ public abstract class FilterKernel extends KeySetKernel {
     return batch.inChunks(FilterKernel::queryChunk, this, results);
   }
 
+  /** Changes the limits for every process, or throws if they do not suit this filter. */
+  public final void changeLimits(UnaryOperator<Limits> change) {
+    host.upkeep(
+        "change the limits of",
+        () -> {
+          Limits limits = change.apply(((FilterLayout) presentLayout()).limits());
+          if (host.isLive()) {
+            requireSuitable(limits);
+            long word = host.words.getVolatile(Header.LIMITS_OFFSET);
+            host.words.compareAndSet(Header.LIMITS_OFFSET, word, limits.encode());
+            host.raise(StateWord.CROWDED); // The next new key measures the load against them.
+          }
+        });
+  }
+
+  @Override
+  public Health health(boolean mayHaveLostAdds) {
+    Table table = target();
+    long keys = table.gauge.sampledKeys();
+    return new Health(
+        (double) keys / table.geometry.keyLimit(),
+        table.gauge.fpp(keys),
+        mayHaveLostAdds,
+        Optional.empty());
+  }
+
   /** Kinds call this after they put keys into a table, with the hash of one or the sum of many. */
   final void noteNewKeys(Table table, int count, long hashes) {
     if (table.gauge.isDue(count, hashes) && !hasRoom(table, 1)) {
@@ -91,7 +123,7 @@ public abstract class FilterKernel extends KeySetKernel {
   public final Consumer<Kernel> roomCheck() {
     Predicate<Table> room = target().gauge.roomForUnion();
     return source -> {
-      if (!terms.allowsOverfill() && !room.test(((FilterKernel) source).target())) {
+      if (!allowsOverfill() && !room.test(((FilterKernel) source).target())) {
         throw Refusals.ofMerge(source, this, terms);
       }
     };
@@ -117,9 +149,35 @@ public abstract class FilterKernel extends KeySetKernel {
     return StateWord.has(host.knownState(), StateWord.CROWDED);
   }
 
+  /** Reads the word itself, since the adds that measure the load may not allocate. */
+  private boolean allowsOverfill() {
+    long word = host.words.getVolatile(Header.LIMITS_OFFSET);
+    return word == 0 ? terms.allowsOverfill() : Limits.allowsOverfill(word);
+  }
+
   private int insertChunk(Chunk chunk, boolean[] results) {
     insertAll(chunk);
     return chunk.report(results);
+  }
+
+  private void requireSuitable(Limits limits) {
+    try {
+      Require.inRange(
+          "the maximum size",
+          limits.maxBytes(),
+          layout.grows() ? byteSize() : 1,
+          Limits.NO_MAX_BYTES);
+      ((FilterLayout) layout).with(limits);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "cannot change the limits of the "
+              + layout.kind().label()
+              + " "
+              + host
+              + ": "
+              + e.getMessage(),
+          e);
+    }
   }
 
   private int queryChunk(Chunk chunk, boolean[] results) {
@@ -128,7 +186,7 @@ public abstract class FilterKernel extends KeySetKernel {
   }
 
   private boolean hasRoom(Table table, int keys) {
-    return terms.allowsOverfill() || fits(table, keys);
+    return allowsOverfill() || fits(table, keys);
   }
 
   /** A batch of repeats alone is always admitted. */

@@ -22,6 +22,9 @@ public final class GrowthPlan {
   /** A stage's load is only sampled, so it closes this far below its rate, above its capacity. */
   private static final double MARGIN = 1.02;
 
+  /** About the descriptor, the claims and the lines of the smallest stage. */
+  private static final int LEAST_STAGE_BYTES = 9 << 10;
+
   private GrowthPlan() {}
 
   private static long maxKeys(double fpp) {
@@ -60,6 +63,18 @@ public final class GrowthPlan {
     throw isShortOfBytes
         ? Refusals.ofSize(filter, layout.maxBytes())
         : Refusals.ofHashes(filter, fpp);
+  }
+
+  /** Estimates the keys that further stages can take, if they need as many bytes as the newest. */
+  static double keysToCome(ScalableLayout layout, BloomTable[] stages, long bytes) {
+    long keysLeft = maxKeys(layout.terms().fpp());
+    for (BloomTable stage : stages) {
+      keysLeft -= stage.geometry.keyLimit();
+    }
+    Geometry newest = stages[stages.length - 1].geometry;
+    double bytesLeft = (double) layout.maxBytes() - bytes - LEAST_STAGE_BYTES;
+    return Math.max(
+        0, Math.min((double) keysLeft, bytesLeft * newest.keyLimit() / newest.byteSize()));
   }
 
   private static BloomTableLayout stage(double fpp, int index, long keys) {

@@ -58,6 +58,21 @@ final class LoadGauge {
     }
   }
 
+  /** Estimates the keys from the largest sample, which is the one that decides on a refusal. */
+  long sampledKeys() {
+    return sampledKeys(List.of());
+  }
+
+  /** Returns the rate of false positives with this many keys. */
+  double fpp(long keys) {
+    return math.fpp(geometry, keys);
+  }
+
+  /** Estimates the keys of this table together with others of its shape, from the same sample. */
+  long sampledKeys(List<Table> others) {
+    return Math.round(math.keys(geometry, usedCells(others, 0, sampleLines()), sampleLines()));
+  }
+
   /** Returns a test of whether there is room for a table's keys, and all those tested before. */
   Predicate<Table> roomForUnion() {
     long[] union = new long[sampleLines() * WORDS_PER_LINE];

@@ -6,10 +6,13 @@ import io.sketchbook.internal.kernel.Kernel;
 
 /** The words in which a full filter refuses keys: the cause, and the remedies that its kind has. */
 final class Refusals {
+  private static final String OR_OVERFILL =
+      "; or accept the higher rate with setAllowsOverfill or `sketchbook set --allow-overfill`";
+
   private Refusals() {}
 
   static SketchFullException ofCapacity(Kernel filter, FilterTerms terms) {
-    return refusal(filter, overfull(terms, ""), rebuild(filter, "a larger capacity"));
+    return refusal(filter, overfull(terms, ""), rebuild(filter, "a larger capacity") + OR_OVERFILL);
   }
 
   static SketchFullException ofWindow(Kernel filter, FilterTerms terms) {
@@ -17,14 +20,15 @@ final class Refusals {
         filter,
         overfull(terms, " in one window"),
         "wait, since it keeps its keys and takes new ones as old ones expire; or "
-            + rebuild(filter, "a larger capacity"));
+            + rebuild(filter, "a larger capacity")
+            + OR_OVERFILL);
   }
 
   static SketchFullException ofSize(Kernel filter, long maxBytes) {
     return refusal(
         filter,
         "has reached its maximum size of " + maxBytes + " bytes",
-        rebuild(filter, "a larger maximum size"));
+        "raise that with setMaxSize or `sketchbook set --max-size`, which keeps its keys");
   }
 
   static SketchFullException ofHashes(Kernel filter, double fpp) {

@@ -1,8 +1,10 @@
 package io.sketchbook.internal.filter;
 
 import io.sketchbook.FilterLoad;
+import io.sketchbook.Health;
 import io.sketchbook.SketchFullException;
 import io.sketchbook.format.internal.BloomTableLayout;
+import io.sketchbook.format.internal.Geometry;
 import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.ScalableLayout;
 import io.sketchbook.format.internal.StateWord;
@@ -120,6 +122,24 @@ public final class ScalableKernel extends FilterKernel {
     return new FilterLoad(keys, fpp, usedBytes / bytes, headroom);
   }
 
+  @Override
+  public Health health(boolean mayHaveLostAdds) {
+    BloomTable[] all = stages.all();
+    double keys = 0;
+    double fpp = 0;
+    long inNewest = 0;
+    for (BloomTable stage : all) {
+      inNewest = stage.gauge.sampledKeys();
+      keys += (double) inNewest;
+      fpp += (1 - fpp) * stage.gauge.fpp(inNewest);
+    }
+    Geometry newest = all[all.length - 1].geometry;
+    double room =
+        (double) Math.max(0, newest.keyLimit() - inNewest)
+            + GrowthPlan.keysToCome((ScalableLayout) presentLayout(), all, byteSize());
+    return new Health(keys / (keys + room), fpp, mayHaveLostAdds, Optional.empty());
+  }
+
   /**
    * Returns nothing if, by the time of our turn to grow, the newest stage has room for the keys.
    */
@@ -128,7 +148,8 @@ public final class ScalableKernel extends FilterKernel {
       return Optional.empty();
     }
     BloomTableLayout next =
-        GrowthPlan.nextStage((ScalableLayout) layout, stages.all(), byteSize(), keys, this);
+        GrowthPlan.nextStage(
+            (ScalableLayout) presentLayout(), stages.all(), byteSize(), keys, this);
     return Optional.of(new Extents.Plan(next.encodeDescriptor(), next.byteSize()));
   }
 

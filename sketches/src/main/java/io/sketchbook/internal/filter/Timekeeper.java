@@ -8,6 +8,7 @@ import io.sketchbook.format.internal.RotationWord;
 import io.sketchbook.internal.clock.WallClock;
 import io.sketchbook.internal.kernel.Host;
 import java.lang.invoke.VarHandle;
+import java.time.Instant;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -104,6 +105,13 @@ final class Timekeeper {
     VarHandle.acquireFence(); // The tables were read plainly, and must be read before this.
     return host.words.getVolatile(ROTATION_OFFSET) == reading.word()
         && host.words.getVolatile(ClockWord.OFFSET) == reading.clocks();
+  }
+
+  /** Returns the time by this clock or, if the word is from the future, the start of its span. */
+  Instant asSeenIn(Reading reading) {
+    long written = RotationWord.span(reading.word());
+    return Instant.ofEpochMilli(
+        written > reading.span() + 1 ? written * spanMillis : clock.millis());
   }
 
   /** Says whether the current generation has lasted a span, whatever span the word gives it. */

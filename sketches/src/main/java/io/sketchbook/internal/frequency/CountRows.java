@@ -2,6 +2,7 @@ package io.sketchbook.internal.frequency;
 
 import static io.sketchbook.format.internal.CountMinLayout.TOTALS;
 
+import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.internal.CountMinLayout;
 import io.sketchbook.format.internal.Remix;
 import io.sketchbook.internal.batch.Chunk;
@@ -20,6 +21,7 @@ final class CountRows {
   /** Billions of racing or killed adds of this much would be needed to wrap a counter around. */
   private static final long MAX_BLIND_ADD = 1L << 32;
 
+  private static final int OVERCOUNT_PROBES = 1024;
   private static final long CONFLICT = -1;
 
   /** One counter out of order costs about as much to read as this many in a run. */
@@ -131,6 +133,15 @@ final class CountRows {
         bump(counters[i], counts[i]);
       }
     }
+  }
+
+  /** Estimates by how much a key is over-counted, from the estimates of keys that never came. */
+  double meanOvercount() {
+    double sum = 0;
+    for (int probe = 0; probe < OVERCOUNT_PROBES; probe++) {
+      sum += (double) estimate(KeyHash.of(~salt + probe));
+    }
+    return sum / OVERCOUNT_PROBES;
   }
 
   long total() {

@@ -1,5 +1,6 @@
 package io.sketchbook.internal.frequency;
 
+import io.sketchbook.Health;
 import io.sketchbook.format.internal.CountMinLayout;
 import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.Layout;
@@ -9,6 +10,7 @@ import io.sketchbook.internal.batch.Batch;
 import io.sketchbook.internal.batch.Chunk;
 import io.sketchbook.internal.kernel.Host;
 import io.sketchbook.internal.kernel.Kernel;
+import java.util.Optional;
 
 /** A kernel that counts every key in the rows of a Count-Min sketch. */
 public abstract class FrequencyKernel extends Kernel {
@@ -39,6 +41,11 @@ public abstract class FrequencyKernel extends Kernel {
 
   public final long total() {
     return rows.total();
+  }
+
+  @Override
+  public final Health health(boolean mayHaveLostAdds) {
+    return new Health(0, rows.meanOvercount(), mayHaveLostAdds, Optional.empty());
   }
 
   private int estimateChunk(Chunk chunk, long[] results) {

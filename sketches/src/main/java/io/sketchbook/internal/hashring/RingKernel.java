@@ -5,6 +5,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import io.sketchbook.Health;
 import io.sketchbook.format.internal.Remix;
 import io.sketchbook.format.internal.Require;
 import io.sketchbook.format.internal.RingLayout;
@@ -14,6 +15,7 @@ import io.sketchbook.offheap.Words;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 
 /** The kernel of a hash ring: the slots that {@link RingPoints} describes. */
 public final class RingKernel extends Kernel {
@@ -55,6 +57,11 @@ public final class RingKernel extends Kernel {
       slot = slot + Long.BYTES == end ? SLOTS_OFFSET : slot + Long.BYTES;
     }
     return List.of(chosen);
+  }
+
+  @Override
+  public Health health(boolean mayHaveLostAdds) {
+    return new Health(0, 0, mayHaveLostAdds, Optional.empty());
   }
 
   @Override

@@ -40,6 +40,9 @@ public abstract class Host {
    */
   public abstract boolean tryUpkeep(String verb, BooleanSupplier work);
 
+  /** Waits until nobody else is growing the sketch or doing other upkeep, and then runs some. */
+  public abstract void upkeep(String verb, Runnable work);
+
   /** Lets a kernel grow. It is given the extents that exist, now and before any later query. */
   public abstract Extents extents(Extents.Reader reader);
 

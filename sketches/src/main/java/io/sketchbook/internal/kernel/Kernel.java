@@ -1,5 +1,7 @@
 package io.sketchbook.internal.kernel;
 
+import io.sketchbook.Health;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.Layout;
 import java.nio.ByteBuffer;
 import java.util.Optional;
@@ -11,12 +13,26 @@ import java.util.function.Consumer;
  */
 public abstract class Kernel {
   public final Host host;
+
+  /** The layout with which the sketch was made. Only its limits can have changed since. */
   public final Layout layout;
 
   protected Kernel(Host host, Layout layout) {
     this.host = host;
     this.layout = layout;
   }
+
+  /** Returns the layout with the limits that hold now. */
+  public final Layout presentLayout() {
+    try {
+      return layout.withLimitsWord(host.words.getVolatile(Header.LIMITS_OFFSET));
+    } catch (IllegalArgumentException e) {
+      throw host.damaged(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Returns how full and how accurate the sketch is, from a sample whose size is fixed. */
+  public abstract Health health(boolean mayHaveLostAdds);
 
   /** Says false for a kind whose words never change, and so need no sync. */
   public boolean takesUpdates() {

@@ -11,6 +11,7 @@ import io.sketchbook.internal.file.WriterMark;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.IoConsumer;
+import io.sketchbook.offheap.LocalFileSystems;
 import io.sketchbook.offheap.WholeFiles;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
@@ -40,6 +41,7 @@ public final class Backups {
 
   /** An earlier snapshot at that path stays whole until this one is. */
   public void snapshot(String name, Path path) throws IOException {
+    LocalFileSystems.requireDefault(path, "write the snapshot to a stream instead");
     boolean exists = Files.exists(path);
     Path target = exists ? path.toRealPath() : path.toAbsolutePath();
     if ((exists && !Files.isRegularFile(target)) || SketchNames.looksLikeSketch(target)) {

@@ -9,6 +9,7 @@ import io.sketchbook.offheap.Pin;
 import io.sketchbook.offheap.UnmappedException;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,9 @@ public final class Handle implements AutoCloseable {
 
   /** The sketch's kernel, or null once closed: one load tells a call for one key all it needs. */
   private volatile @Nullable Kernel kernel;
+
+  /** The same kernel from this handle's first update on, and until then null. */
+  private volatile @Nullable Kernel updated;
 
   /** Takes over one count of a sketch's handles. */
   Handle(OpenSketches sketches, OpenSketch sketch) {
@@ -123,7 +127,10 @@ public final class Handle implements AutoCloseable {
       long offset,
       long length) {
     while (true) {
-      Kernel seen = kernel();
+      Kernel seen = updated;
+      if (seen == null) {
+        seen = becomeWriter();
+      }
       SketchFile file = SketchFile.of(seen);
       try (Pin pin = file.mapping.pinForUpdate()) {
         if (file.beginUpdate(keyForms)) {
@@ -164,15 +171,20 @@ public final class Handle implements AutoCloseable {
 
   /** Takes in a kernel that the caller keeps mapped, and returns it. */
   public Kernel merge(Kernel source) {
+    change(target -> Merges.merge(target, source));
+    return source;
+  }
+
+  /** Makes an update that adds no key of its own, and is rare enough to allocate. */
+  public void change(Consumer<Kernel> change) {
     updateAll(
         0,
-        (target, from, unused) -> {
-          Merges.merge(target, from);
+        (present, action, unused) -> {
+          action.accept(present);
           return 0;
         },
-        source,
-        source);
-    return source;
+        change,
+        change);
   }
 
   /** Returns once all updates are on the disk, in the file that the sketch has afterwards. */
@@ -204,8 +216,10 @@ public final class Handle implements AutoCloseable {
   @Override
   public synchronized void close() {
     if (kernel != null) {
+      boolean isWriter = updated != null;
       kernel = null;
-      sketches.release(sketch);
+      updated = null;
+      sketches.release(sketch, isWriter);
     }
   }
 
@@ -231,6 +245,17 @@ public final class Handle implements AutoCloseable {
     return present;
   }
 
+  /** From here on, closing this handle makes the sketch durable. */
+  private synchronized Kernel becomeWriter() {
+    Kernel present = kernel();
+    if (updated == null) {
+      sketch.file.directory.requireWritable();
+      sketch.addWriter();
+      updated = present;
+    }
+    return present;
+  }
+
   private IllegalStateException closed() {
     return new IllegalStateException(
         "this handle to " + sketch.file + " was closed; ask the store for a new one");
@@ -241,6 +266,10 @@ public final class Handle implements AutoCloseable {
     if (kernel() == stale) {
       sketch = sketches.successorOf(sketch);
       kernel = sketch.kernel;
+      if (updated != null) {
+        sketch.addWriter();
+        updated = sketch.kernel;
+      }
     }
   }
 

@@ -185,14 +185,14 @@ final class Housekeeper {
   }
 
   /** Returns a thread that keeps nothing of its creator alive. */
-  private static Thread newThread(Runnable work, String name) {
+  static Thread newThread(Runnable work, String name) {
     Thread created = new Thread(null, work, name, 0, false);
     created.setContextClassLoader(null);
     created.setDaemon(true);
     return created;
   }
 
-  private static void changeHooks(Runnable change) {
+  static void changeHooks(Runnable change) {
     try {
       change.run();
     } catch (IllegalStateException expected) {

@@ -39,7 +39,7 @@ final class Image implements AutoCloseable {
     kernel.verify(); // A snapshot that no restore would take must not pass for a backup.
     SketchFile file = SketchFile.of(kernel);
     long state = StateWord.ofCopy(file.state());
-    ByteBuffer header = Header.encode(file.layout);
+    ByteBuffer header = Header.encode(kernel.presentLayout());
     header.putLong(
         Header.STATE_OFFSET,
         WriterMark.mayHaveLostAdds(file) ? StateWord.with(state, StateWord.LOST_ADDS) : state);

@@ -24,6 +24,7 @@ public final class OpenSketch {
   public final Kernel kernel;
   final MappedFile.Use use;
   private final AtomicLong handles = new AtomicLong();
+  private final AtomicLong writers = new AtomicLong();
 
   OpenSketch(SketchFile file, MappedFile.Use use, KernelFactory kernels) {
     this.file = file;
@@ -59,7 +60,7 @@ public final class OpenSketch {
     }
   }
 
-  /** Says whether updates to the file need a lease. */
+  /** Says whether this store can update the file. */
   boolean isWritten() {
     return file.writable && kernel.takesUpdates();
   }
@@ -96,5 +97,15 @@ public final class OpenSketch {
   /** Counts one handle less, and says whether it was the last. */
   boolean release() {
     return handles.decrementAndGet() == 0 && handles.compareAndSet(0, CLOSED);
+  }
+
+  /** Counts a handle that has begun to update the sketch. */
+  void addWriter() {
+    writers.incrementAndGet();
+  }
+
+  /** Counts one such handle less, and says whether it was the last. */
+  boolean removeWriter() {
+    return writers.decrementAndGet() == 0;
   }
 }

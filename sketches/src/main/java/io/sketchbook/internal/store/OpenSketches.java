@@ -62,20 +62,27 @@ public final class OpenSketches implements SketchFile.Owner {
     }
   }
 
-  /** Counts one handle less, and makes its adds durable. */
-  void release(OpenSketch sketch) {
+  /**
+   * Counts one handle less. If it is a writer, makes its adds durable; else leaves the disk alone.
+   */
+  void release(OpenSketch sketch, boolean isWriter) {
     SketchFile file = sketch.file;
+    boolean lastWriter = isWriter && sketch.removeWriter();
     boolean last = sketch.release();
     try (Pin pin = file.mapping.pin()) {
       if (last) {
         cache.remove(sketch);
         file.retire();
+      }
+      if (lastWriter) {
         leases.close(file, true);
-      } else if (sketch.isWritten()) {
+      } else if (isWriter) {
         file.writeBack.sync();
       }
     } catch (UnmappedException evicted) {
-      leases.close(file, false);
+      if (isWriter) {
+        leases.close(file, false);
+      }
     } catch (IOException e) {
       throw FileErrors.cannot("sync", file.location.path(), e);
     } finally {
@@ -134,7 +141,7 @@ public final class OpenSketches implements SketchFile.Owner {
         if (successor != null && successor.file.continues(file)) {
           return successor;
         } else if (successor != null) {
-          release(successor);
+          release(successor, false);
         }
         String moved = directory.nameOf(file.identity); // It may have moved while unmapped.
         name = name.equals(moved) ? null : moved;
@@ -200,8 +207,14 @@ public final class OpenSketches implements SketchFile.Owner {
   }
 
   @Override
-  public void markWriter(SketchFile file) throws IOException {
-    hold(file, true);
+  public void markWriter(SketchFile file, boolean mayHaveUpdated) throws IOException {
+    requireOpen();
+    leases.hold(file, mayHaveUpdated);
+    if (closed) {
+      leases.drop(file.identity); // Closing may have passed it by.
+      requireOpen();
+    }
+    Housekeeper.watch(this);
   }
 
   @Override
@@ -219,10 +232,12 @@ public final class OpenSketches implements SketchFile.Owner {
 
   Failures syncAll() {
     Failures failures = new Failures();
-    if (directory.isWritable()) {
-      leases.syncAll(failures);
-    } else {
-      cache.all().forEach(each -> failures.collect(each, () -> syncIfMapped(each.file)));
+    leases.syncAll(failures);
+    // The others may have the adds of other processes.
+    for (OpenSketch sketch : cache.all()) {
+      if (sketch.kernel.takesUpdates() && !leases.covers(sketch.file)) {
+        failures.collect(sketch.file.identity, () -> syncIfMapped(sketch.file));
+      }
     }
     return failures;
   }
@@ -256,35 +271,16 @@ public final class OpenSketches implements SketchFile.Owner {
       return null;
     }
     SketchFile file = sketch.file;
-    boolean admitted = false;
-    try {
-      if (sketch.isWritten()) {
-        hold(file, false);
-      }
-      file.belongTo(this);
-      admitted = cache.add(name, sketch) && !closed;
-    } catch (IOException e) {
-      throw FileErrors.cannot("open", file.path, e);
-    } finally {
-      if (!admitted) {
-        cache.remove(sketch);
-        file.retire();
-        leases.park(file);
-        Housekeeper.unmapNow(List.of(file.mapping));
-      }
-      Housekeeper.watch(this);
+    file.belongTo(this);
+    leases.brief(file);
+    if (!cache.add(name, sketch) || closed) {
+      cache.remove(sketch);
+      file.retire();
+      Housekeeper.unmapNow(List.of(file.mapping));
     }
+    Housekeeper.watch(this);
     makeRoom(file);
     return sketch;
-  }
-
-  private void hold(SketchFile file, boolean mayHaveUpdated) throws IOException {
-    requireOpen();
-    leases.hold(file, mayHaveUpdated);
-    if (closed) {
-      leases.drop(file.identity); // Closing may have passed it by.
-      requireOpen();
-    }
   }
 
   private void makeRoom(SketchFile spared) {

@@ -3,12 +3,14 @@ package io.sketchbook.internal.store;
 import io.sketchbook.internal.file.Catalog;
 import io.sketchbook.internal.file.FileIdentity;
 import io.sketchbook.internal.file.StoreDirectory;
+import io.sketchbook.internal.file.TemporaryDirectory;
 import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.IoConsumer;
 import io.sketchbook.offheap.IoFunction;
 import io.sketchbook.offheap.IoRunnable;
 import io.sketchbook.offheap.IoSupplier;
 import io.sketchbook.offheap.WordFile;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +23,7 @@ public final class Store {
   private final Catalog catalog;
   private final OpenSketches sketches;
   private final @Nullable BackgroundSync backgroundSync;
+  private IoRunnable afterClosing = () -> {};
   private boolean closed;
 
   /**
@@ -39,6 +42,26 @@ public final class Store {
         syncInterval == null || !directory.isWritable()
             ? null
             : new BackgroundSync(sketches, syncInterval);
+  }
+
+  /** Returns a store that never syncs, and removes its directory when it is closed or at exit. */
+  public static Store temporary(KernelFactory kernels, int maxMappings) throws IOException {
+    TemporaryDirectory home = new TemporaryDirectory();
+    try {
+      Store store =
+          new Store(StoreDirectory.openWithoutSyncs(home.path()), kernels, maxMappings, null);
+      Thread hook = Housekeeper.newThread(store::close, "sketchbook-temporary");
+      store.afterClosing =
+          () -> {
+            Housekeeper.changeHooks(() -> Runtime.getRuntime().removeShutdownHook(hook));
+            home.close();
+          };
+      Housekeeper.changeHooks(() -> Runtime.getRuntime().addShutdownHook(hook));
+      return store;
+    } catch (IOException | RuntimeException e) {
+      home.close();
+      throw e;
+    }
   }
 
   /** Returns a new handle to the sketch of this name, or null if there is none. */
@@ -114,7 +137,13 @@ public final class Store {
       try {
         sketches.close();
       } finally {
-        FileErrors.run("close", directory.root(), directory::close);
+        FileErrors.run(
+            "close",
+            directory.root(),
+            () -> {
+              directory.close();
+              afterClosing.run();
+            });
       }
     }
   }

@@ -126,7 +126,7 @@ public final class StoreMerge {
   }
 
   private Layout layoutOf(String source) throws IOException {
-    return origin.peek(source, sketch -> sketch.file.layout);
+    return origin.peek(source, sketch -> sketch.kernel.presentLayout());
   }
 
   private void visitSources(Consumer<Kernel> visitor) throws IOException {

@@ -4,6 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import com.dynatrace.hash4j.hashing.ByteAccess;
 import java.nio.ByteBuffer;
+import java.util.UUID;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
 
@@ -21,15 +22,24 @@ public final class KeyBytes implements ByteAccess<Object> {
   /** The source of a {@code long} key. It has no bytes in memory, so its value is its offset. */
   public static final Object LONG = new Object();
 
+  public static final int UUID_BYTES = 2 * Long.BYTES;
+
   private static final int PAGE_BYTES = 4096;
 
   private KeyBytes() {}
 
-  /** Returns a byte of the key that starts at an offset in a source, which may be {@link #LONG}. */
+  /**
+   * Returns a byte of the key that starts at an offset in a source, which may also be {@link #LONG}
+   * or a UUID.
+   */
   public static byte byteOf(Object source, long offset, int index) {
-    return source == LONG
-        ? (byte) (offset >>> (index * Byte.SIZE))
-        : ANY.getByte(source, offset + index);
+    if (source == LONG) {
+      return (byte) (offset >>> (index * Byte.SIZE));
+    } else if (source instanceof UUID id) {
+      long half = index < Long.BYTES ? id.getMostSignificantBits() : id.getLeastSignificantBits();
+      return (byte) (Long.reverseBytes(half) >>> (index * Byte.SIZE));
+    }
+    return ANY.getByte(source, offset + index);
   }
 
   /** Copies such a key into an array. */

@@ -1,6 +1,7 @@
 package io.sketchbook.format.internal.keys;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -27,20 +28,26 @@ public final class Utf8 {
 
   private Utf8() {}
 
-  /** Returns a buffer whose array starts with the text's bytes, until this thread's next call. */
-  public static ByteBuffer encode(String text) {
-    return text.length() > MAX_REUSED_CHARS
-        ? ByteBuffer.wrap(text.getBytes(UTF_8))
-        : PER_THREAD.get().reuse(text);
+  /** Returns a buffer whose array starts with the key's bytes, until this thread's next call. */
+  public static ByteBuffer encode(CharSequence key) {
+    return requireNonNull(key, "key").length() > MAX_REUSED_CHARS
+        ? ByteBuffer.wrap(key.toString().getBytes(UTF_8))
+        : PER_THREAD.get().reuse(key);
   }
 
-  private ByteBuffer reuse(String text) {
+  private ByteBuffer reuse(CharSequence text) {
     int length = text.length();
     if (length > chars.capacity()) {
       chars = CharBuffer.allocate(2 * length);
       bytes = ByteBuffer.allocate(MAX_BYTES_PER_CHAR * chars.capacity());
     }
-    text.getChars(0, length, chars.array(), 0);
+    if (text instanceof String string) {
+      string.getChars(0, length, chars.array(), 0);
+    } else {
+      for (int i = 0; i < length; i++) {
+        chars.array()[i] = text.charAt(i);
+      }
+    }
     encoder.encode(chars.clear().limit(length), bytes.clear(), true);
     return bytes.flip();
   }

@@ -1,0 +1,154 @@
+package io.sketchbook;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.util.Objects.requireNonNull;
+
+import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.internal.Require;
+import io.sketchbook.format.internal.StateWord;
+import io.sketchbook.format.internal.keys.KeyBytes;
+import io.sketchbook.format.internal.keys.Utf8;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.UUID;
+import net.openhft.chronicle.bytes.BytesStore;
+
+/**
+ * A key of several parts, such as a tenant and an id, that is the same in every process.
+ *
+ * <pre>{@code
+ * Key key = new Key();
+ * seen.add(key.clear().add(tenant).add(orderId));
+ * }</pre>
+ *
+ * <p>A key of one part is the same key as that part alone. Several parts are framed, so ("ab", "c")
+ * differs from ("a", "bc"), and from every text. A key is reusable and belongs to one thread. It
+ * allocates only when it outgrows its buffer.
+ */
+public final class Key {
+  /** The most bytes that a key can have, with 5 for the frame of each part. */
+  public static final int MAX_LENGTH = 1 << 30;
+
+  /** Follows each part, before its length. No UTF-8 has this byte. */
+  private static final byte END_OF_PART = (byte) 0xFF;
+
+  private static final int FRAME_BYTES = 1 + Integer.BYTES;
+
+  private static final VarHandle INT =
+      MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
+  private static final VarHandle LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
+
+  private byte[] bytes = new byte[128];
+  private int end;
+  private int parts;
+  private boolean startsWithLong;
+
+  /** Makes a key with no parts. */
+  public Key() {}
+
+  /** Removes all parts, and returns this key. */
+  public Key clear() {
+    end = 0;
+    parts = 0;
+    startsWithLong = false;
+    return this;
+  }
+
+  /**
+   * Appends the UTF-8 of a text. A Chronicle {@link BytesStore} gives its readable bytes as they
+   * are.
+   */
+  public Key add(CharSequence part) {
+    requireNonNull(part, "part");
+    if (!(part instanceof String) && part instanceof BytesStore<?, ?> store) {
+      return append(store, store.readPosition(), store.readRemaining());
+    }
+    ByteBuffer utf8 = Utf8.encode(part);
+    return append(utf8.array(), utf8.arrayOffset(), utf8.limit());
+  }
+
+  /** Appends the 8 little-endian bytes of a number. */
+  public Key add(long part) {
+    reserve(Long.BYTES);
+    LONG.set(bytes, end, part);
+    startsWithLong |= parts == 0;
+    return endPart(Long.BYTES);
+  }
+
+  /** Appends the 16 bytes of a UUID, most significant first. */
+  public Key add(UUID part) {
+    requireNonNull(part, "part");
+    reserve(KeyBytes.UUID_BYTES);
+    LONG.set(bytes, end, Long.reverseBytes(part.getMostSignificantBits()));
+    LONG.set(bytes, end + Long.BYTES, Long.reverseBytes(part.getLeastSignificantBits()));
+    return endPart(KeyBytes.UUID_BYTES);
+  }
+
+  /** Appends a whole array. */
+  public Key add(byte[] part) {
+    return add(part, 0, requireNonNull(part, "part").length);
+  }
+
+  /** Appends a slice of an array. */
+  public Key add(byte[] part, int offset, int length) {
+    Objects.checkFromIndexSize(offset, length, requireNonNull(part, "part").length);
+    return append(part, offset, length);
+  }
+
+  /** Returns the hash from which every sketch works, as {@link KeyHash} gives it for other keys. */
+  public long hash() {
+    return KeyHash.of(bytes, 0, length());
+  }
+
+  /** Returns a copy of the key's bytes, as {@link TopK.Entry#key} would report them. */
+  public byte[] toByteArray() {
+    return Arrays.copyOf(bytes, length());
+  }
+
+  static long hashOf(Key key) {
+    return requireNonNull(key, "key").hash();
+  }
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  /** Every part is written with its frame, which a key of one part leaves out. */
+  int length() {
+    if (parts == 0) {
+      throw new IllegalArgumentException("the key has no parts; add at least one after clear()");
+    }
+    return parts == 1 ? end - FRAME_BYTES : end;
+  }
+
+  /** Returns the key's form, as a flag of the state word. */
+  int form() {
+    return parts == 1 && startsWithLong ? StateWord.LONG_KEYS : StateWord.BYTE_KEYS;
+  }
+
+  private Key append(Object source, long offset, long length) {
+    reserve(length);
+    KeyBytes.copy(source, offset, (int) length, bytes, end);
+    return endPart((int) length);
+  }
+
+  private void reserve(long length) {
+    long needed = end + length + FRAME_BYTES;
+    if (needed > bytes.length) {
+      Require.inRange("the length of the key in bytes", needed, 0, MAX_LENGTH);
+      bytes = Arrays.copyOf(bytes, (int) Math.min(2 * needed, MAX_LENGTH));
+    }
+  }
+
+  private Key endPart(int length) {
+    bytes[end + length] = END_OF_PART;
+    INT.set(bytes, end + length + 1, length);
+    end += length + FRAME_BYTES;
+    parts++;
+    return this;
+  }
+}

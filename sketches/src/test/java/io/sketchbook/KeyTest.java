@@ -12,6 +12,7 @@ import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -42,7 +43,7 @@ class KeyTest extends StoreFixture {
   void aKeyOfOnePartIsThePlainKey() {
     Key key = new Key();
     assertThat(key.add("홍길동").hash()).isEqualTo(KeyHash.of("홍길동"));
-    assertThat(key.clear().add(new StringBuilder("홍길동")).hash()).isEqualTo(KeyHash.of("홍길동"));
+    assertThat(key.clear().add(CharBuffer.wrap("홍길동")).hash()).isEqualTo(KeyHash.of("홍길동"));
     assertThat(key.clear().add(42).hash()).isEqualTo(KeyHash.of(42));
     assertThat(key.clear().add("").hash()).isEqualTo(KeyHash.of(""));
     assertThat(key.clear().add(ID_BYTES, 3, 5).hash()).isEqualTo(KeyHash.of(ID_BYTES, 3, 5));
@@ -125,7 +126,7 @@ class KeyTest extends StoreFixture {
     TopK top = store.topK("top", 5);
     KeyBatch batch = top.newBatch(2);
     Key key = new Key();
-    StringBuilder tenant = new StringBuilder("tenant");
+    CharSequence tenant = CharBuffer.wrap("tenant");
     LongConsumer calls =
         i -> {
           key.clear().add(tenant).add("text").add(ID).add(i).add(ID_BYTES);

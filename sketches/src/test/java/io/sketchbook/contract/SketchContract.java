@@ -200,6 +200,7 @@ public abstract class SketchContract<S extends Sketch> extends StoreFixture {
   @Test
   void aFileRemovedBehindTheStoresBackIsReportedByCallsThatReachTheDisk() throws IOException {
     S sketch = open(store);
+    write(sketch, 1);
     Files.delete(file());
     assertThat(callsThatReachTheDisk(sketch))
         .allSatisfy(

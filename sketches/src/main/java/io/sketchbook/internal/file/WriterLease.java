@@ -1,10 +1,7 @@
 package io.sketchbook.internal.file;
 
-import io.sketchbook.format.internal.CheckedWord;
-import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.offheap.LockFile;
-import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,7 +64,6 @@ public final class WriterLease {
         markAfterUpdate(file);
       } else {
         WriterMark.accept(file);
-        prepareBlocks(file);
         markUnderLock(file);
       }
       taken = true;
@@ -121,17 +117,7 @@ public final class WriterLease {
   void end(SketchFile file) throws IOException {
     synchronized (changing) {
       abandon();
-      boolean cleared =
-          file.isStillFound()
-              && directory
-                  .locks()
-                  .ifFree(
-                      StoreDirectory.writersLock(identity),
-                      () -> {
-                        WriterMark.clear(file);
-                        return true;
-                      });
-      if (!cleared) {
+      if (!WriterMark.clearUnlessInUse(file)) {
         file.writeBack.sync();
       }
     }
@@ -196,33 +182,5 @@ public final class WriterLease {
         held.release();
       }
     }
-  }
-
-  /**
-   * Fills the holes of a file that was copied into the store, since an add to a hole on a full disk
-   * would crash. A file of format 1 cannot tell that it is a copy, and is filled if space is short.
-   */
-  private void prepareBlocks(SketchFile file) throws IOException {
-    long home = CheckedWord.of(identity.inode);
-    if (!taken && file.words.getVolatile(Header.HOME_INODE_OFFSET) != home) {
-      directory
-          .locks()
-          .ifFree(
-              StoreDirectory.writersLock(identity),
-              () -> file.location.visit(true, opened -> fillHoles(file, opened, home)) != null);
-    }
-  }
-
-  private boolean fillHoles(SketchFile file, WordFile opened, long home) throws IOException {
-    if (identity.isOfFormat1()) {
-      if (WriterMark.of(file) == WriterMark.NONE && opened.usableSpace() < opened.length()) {
-        opened.fillHoles();
-      }
-    } else if (file.words.getVolatile(Header.HOME_INODE_OFFSET) != home) {
-      opened.fillHoles();
-      directory.sync(opened);
-      file.words.setPlain(Header.HOME_INODE_OFFSET, home);
-    }
-    return true;
   }
 }

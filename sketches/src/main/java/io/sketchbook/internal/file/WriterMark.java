@@ -83,6 +83,19 @@ public final class WriterMark {
     file.writeBack.sync();
   }
 
+  /** Syncs the file and clears its mark if it has no writer, and says whether it did. */
+  public static boolean clearUnlessInUse(SketchFile file) throws IOException {
+    return file.isStillFound()
+        && file.directory
+            .locks()
+            .ifFree(
+                StoreDirectory.writersLock(file.identity),
+                () -> {
+                  clear(file);
+                  return true;
+                });
+  }
+
   /** Turns a mark of another boot into the flag of lost adds, and returns the mark that is left. */
   public static long dropIfStale(SketchFile file) {
     while (true) {

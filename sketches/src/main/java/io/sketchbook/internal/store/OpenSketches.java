@@ -1,14 +1,19 @@
 package io.sketchbook.internal.store;
 
 import io.sketchbook.NoSuchSketchException;
+import io.sketchbook.format.internal.CheckedWord;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.internal.file.Failures;
 import io.sketchbook.internal.file.FileIdentity;
 import io.sketchbook.internal.file.SketchFile;
+import io.sketchbook.internal.file.SparseCopies;
 import io.sketchbook.internal.file.StoreDirectory;
 import io.sketchbook.internal.file.WriterLeases;
+import io.sketchbook.internal.file.WriterMark;
 import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.IoConsumer;
 import io.sketchbook.offheap.IoFunction;
+import io.sketchbook.offheap.IoRunnable;
 import io.sketchbook.offheap.MappedFile;
 import io.sketchbook.offheap.Pin;
 import io.sketchbook.offheap.UnmappedException;
@@ -236,7 +241,9 @@ public final class OpenSketches implements SketchFile.Owner {
     // The others may have the adds of other processes.
     for (OpenSketch sketch : cache.all()) {
       if (sketch.kernel.takesUpdates() && !leases.covers(sketch.file)) {
-        failures.collect(sketch.file.identity, () -> syncIfMapped(sketch.file));
+        failures.collect(
+            sketch.file.identity,
+            () -> syncIfMapped(sketch.file, () -> sketch.file.writeBack.sync()));
       }
     }
     return failures;
@@ -253,7 +260,12 @@ public final class OpenSketches implements SketchFile.Owner {
     Failures failures = new Failures();
     try {
       all.forEach(sketch -> sketch.file.demandCheck());
+      List<OpenSketch> unwritten =
+          all.stream().filter(sketch -> sketch.isWritten() && !leases.covers(sketch.file)).toList();
       leases.endAll(failures);
+      unwritten.forEach(
+          sketch ->
+              failures.collect(sketch.file.identity, () -> clearDeadWritersMark(sketch.file)));
     } finally {
       all = all.stream().filter(cache::remove).toList();
       all.forEach(sketch -> sketch.file.retire());
@@ -271,14 +283,22 @@ public final class OpenSketches implements SketchFile.Owner {
       return null;
     }
     SketchFile file = sketch.file;
-    file.belongTo(this);
-    leases.brief(file);
-    if (!cache.add(name, sketch) || closed) {
-      cache.remove(sketch);
-      file.retire();
-      Housekeeper.unmapNow(List.of(file.mapping));
+    boolean admitted = false;
+    try {
+      if (sketch.isWritten()) {
+        FileErrors.run("open", file.path, () -> SparseCopies.fillHoles(file));
+      }
+      file.belongTo(this);
+      leases.brief(file);
+      admitted = cache.add(name, sketch) && !closed;
+    } finally {
+      if (!admitted) {
+        cache.remove(sketch);
+        file.retire();
+        Housekeeper.unmapNow(List.of(file.mapping));
+      }
+      Housekeeper.watch(this);
     }
-    Housekeeper.watch(this);
     makeRoom(file);
     return sketch;
   }
@@ -316,13 +336,23 @@ public final class OpenSketches implements SketchFile.Owner {
     }
   }
 
-  private static void syncIfMapped(SketchFile file) {
+  /** The mark that a killed writer left would look like a power loss after the next reboot. */
+  private static void clearDeadWritersMark(SketchFile file) {
+    syncIfMapped(
+        file,
+        () -> {
+          long mark = file.words.getVolatile(Header.WRITER_MARK_OFFSET);
+          if (mark != WriterMark.NONE && CheckedWord.isIntact(mark)) {
+            WriterMark.clearUnlessInUse(file);
+          }
+        });
+  }
+
+  private static void syncIfMapped(SketchFile file, IoRunnable sync) {
     try (Pin pin = file.mapping.pin()) {
-      file.writeBack.sync();
+      FileErrors.run("sync", file.location.path(), sync);
     } catch (UnmappedException expected) {
       // It is no longer open through this store.
-    } catch (IOException e) {
-      throw FileErrors.cannot("sync", file.location.path(), e);
     }
   }
 }

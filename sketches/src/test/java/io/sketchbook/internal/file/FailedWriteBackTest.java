@@ -73,7 +73,7 @@ class FailedWriteBackTest extends StoreFixture {
     try (ChildJvm second = ChildJvm.start(ChildJvm.mapping(1), Writer.class, root)) {
       second.expect("ready");
       SketchStore first = SketchStore.open(root);
-      BloomFilter filter = first.open(NAME, BloomFilter.class);
+      BloomFilter filter = openAsWriter(first);
       Path ballast = backing.fill();
       second.send("add");
       second.expect("ready");
@@ -94,9 +94,22 @@ class FailedWriteBackTest extends StoreFixture {
   }
 
   @Test
-  void aFailureThatAnotherProgramTookStillFailsTheSync() throws Exception {
+  void aFirstAddWhoseMarkCannotBeSyncedThrowsAndRecordsNothing() throws Exception {
     SketchStore writer = SketchStore.open(root);
     BloomFilter filter = writer.open(NAME, BloomFilter.class);
+    backing.fill();
+
+    assertThatThrownBy(() -> filter.add(1))
+        .isInstanceOf(UncheckedIOException.class)
+        .hasMessageContaining(NAME);
+    assertThat(filter.mightContain(1)).isFalse();
+    assertThatThrownBy(writer::close).isInstanceOf(UncheckedIOException.class);
+  }
+
+  @Test
+  void aFailureThatAnotherProgramTookStillFailsTheSync() throws Exception {
+    SketchStore writer = SketchStore.open(root);
+    BloomFilter filter = openAsWriter(writer);
     Path ballast = backing.fill();
     Keys.add(filter, 0, KEYS);
     assertThatIOException().isThrownBy(() -> WordFile.sync(root.resolve(NAME + ".sketch")));
@@ -109,8 +122,8 @@ class FailedWriteBackTest extends StoreFixture {
   void aStoreThatHadEvictedTheSketchIsToldToo() throws Exception {
     SketchStore evicting = SketchStore.builder(root).maxMappedSketches(1).open();
     SketchStore other = SketchStore.open(root);
-    BloomFilter theirs = other.open(NAME, BloomFilter.class);
-    BloomFilter ours = evicting.open(NAME, BloomFilter.class);
+    BloomFilter theirs = openAsWriter(other);
+    BloomFilter ours = openAsWriter(evicting);
     evicting.hyperLogLog("other");
     Path ballast = backing.fill();
     Keys.add(ours, 0, KEYS);
@@ -127,7 +140,7 @@ class FailedWriteBackTest extends StoreFixture {
     SketchStore writer = SketchStore.open(root);
     try (SketchStore reader = SketchStore.openReadOnly(root)) {
       Sketch handle = reader.open(NAME, Sketch.class);
-      BloomFilter filter = writer.open(NAME, BloomFilter.class);
+      BloomFilter filter = openAsWriter(writer);
       Path ballast = backing.fill();
       Keys.add(filter, 0, KEYS);
       assertThatThrownBy(writer::close).isInstanceOf(UncheckedIOException.class);
@@ -159,7 +172,7 @@ class FailedWriteBackTest extends StoreFixture {
   @Test
   void dismissingOnAMendedDiskSavesTheAddsThatAreStillInMemory() throws Exception {
     try (SketchStore writer = SketchStore.open(root)) {
-      BloomFilter filter = writer.open(NAME, BloomFilter.class);
+      BloomFilter filter = openAsWriter(writer);
       Path ballast = backing.fill();
       Keys.add(filter, 0, KEYS);
       assertThatThrownBy(filter::sync).isInstanceOf(UncheckedIOException.class);
@@ -180,6 +193,13 @@ class FailedWriteBackTest extends StoreFixture {
     }
   }
 
+  /** The first add syncs the writer's mark, which must happen before the disk fails. */
+  private static BloomFilter openAsWriter(SketchStore store) {
+    BloomFilter filter = store.open(NAME, BloomFilter.class);
+    filter.add(-1);
+    return filter;
+  }
+
   private void mount() throws IOException {
     mount = Mount.at(scratch.resolve("ext4"), "mount", "-o", "loop", image.toString());
   }
@@ -193,7 +213,7 @@ class FailedWriteBackTest extends StoreFixture {
   static final class Writer {
     public static void main(String[] args) throws IOException {
       SketchStore store = SketchStore.open(Path.of(args[0]));
-      BloomFilter filter = store.open(NAME, BloomFilter.class);
+      BloomFilter filter = openAsWriter(store);
       ChildJvm.awaitGo();
       Keys.add(filter, 0, KEYS);
       ChildJvm.awaitGo();

@@ -86,7 +86,7 @@ class LostLocksTest extends StoreFixture {
 
   @Test
   void aSecondClassLoaderIsRefusedAndDropsNoLock() throws Exception {
-    store.openOrCreate("target", SPEC);
+    store.openOrCreate("target", SPEC).add(1);
     try (URLClassLoader loader = new URLClassLoader(classPath(), null)) {
       var open = loader.loadClass(SketchStore.class.getName()).getMethod("open", Path.class);
 

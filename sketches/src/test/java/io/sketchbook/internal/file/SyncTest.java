@@ -57,7 +57,7 @@ class SyncTest extends SpecimenFixture {
   void syncAndCloseLeaveNoDirtyPage(Specimen specimen) throws IOException {
     requireADisk();
     Sketch sketch = store.openOrCreate(NAME, specimen.spec(5000));
-    Sketch second = store.open(NAME, Sketch.class);
+    Sketch second = Specimen.add(store.open(NAME, Sketch.class), 0, 1);
     long keys = 0;
     for (Runnable call : List.<Runnable>of(sketch::sync, store::sync, second::close)) {
       keys = addUntilDirty(sketch, keys);
@@ -66,14 +66,16 @@ class SyncTest extends SpecimenFixture {
     }
   }
 
-  @Test
-  void aReadOnlyHandleAndStoreSyncTheAddsOfOthers() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aHandleAndAStoreThatAddedNothingSyncTheAddsOfOthers(boolean isReadOnly) throws IOException {
     requireADisk();
     Sketch writer = store.countMin(NAME, 0.01, 0.01);
-    try (SketchStore readOnly = SketchStore.openReadOnly(directory)) {
-      Sketch reader = readOnly.open(NAME, Sketch.class);
+    try (SketchStore idle =
+        isReadOnly ? SketchStore.openReadOnly(directory) : SketchStore.open(directory)) {
+      Sketch reader = idle.open(NAME, Sketch.class);
       long keys = 0;
-      for (Runnable call : List.<Runnable>of(reader::sync, readOnly::sync)) {
+      for (Runnable call : List.<Runnable>of(reader::sync, idle::sync)) {
         keys = addUntilDirty(writer, keys);
         call.run();
         assertThat(isDirty()).isFalse();
@@ -86,6 +88,7 @@ class SyncTest extends SpecimenFixture {
     requireADisk();
     try (SketchStore small = openAnother(directory).maxMappedSketches(1).open()) {
       CountMin evicted = small.countMin("staged", 0.01, 0.01);
+      evicted.add(-1);
       small.hyperLogLog("other");
       store.replace(NAME, "staged");
       Sketch witness = store.open(NAME, Sketch.class);
@@ -163,7 +166,7 @@ class SyncTest extends SpecimenFixture {
     logger.setFilter(record -> !logged.add(record));
     SketchStore synced = openAnother(directory).syncEvery(Duration.ofMillis(5)).open();
     try {
-      synced.hyperLogLog("removed");
+      synced.hyperLogLog("removed").add(1);
       Sketch healthy = synced.countMin(NAME, 0.01, 0.01);
       Files.delete(fileOf("removed"));
       Threads.await("the failure is logged", () -> !logged.isEmpty());

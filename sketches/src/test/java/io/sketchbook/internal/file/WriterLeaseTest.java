@@ -40,9 +40,24 @@ class WriterLeaseTest extends StoreFixture {
   void aKillAloneLosesNothingAndTheNextWriterClearsItsMark() throws Exception {
     startWriter().close();
     assertThat(mayHaveLostAdds()).isFalse();
-    store.openOrCreate(NAME, SPEC).close();
+    try (BloomFilter next = store.openOrCreate(NAME, SPEC)) {
+      next.add(-1);
+    }
     reboot();
     assertThat(mayHaveLostAdds()).isFalse();
+  }
+
+  @Test
+  void aStoreThatAddedNothingClearsTheMarkOfAKilledWriterButNotOfALivingOne() throws Exception {
+    ChildJvm writer = startWriter();
+    try (writer) {
+      store.openOrCreate(NAME, SPEC);
+      reopenStore();
+      assertThat(mark()).isNotEqualTo(CheckedWord.ZERO);
+    }
+    store.openOrCreate(NAME, SPEC);
+    reopenStore();
+    assertThat(mark()).isEqualTo(CheckedWord.ZERO);
   }
 
   @Test
@@ -74,8 +89,9 @@ class WriterLeaseTest extends StoreFixture {
   @Test
   void onlyTheLastStoreOfAJvmToLeaveClearsTheMark() throws IOException {
     BloomFilter staying = store.openOrCreate(NAME, SPEC);
+    staying.add(1);
     try (SketchStore other = SketchStore.open(directory)) {
-      other.openOrCreate(NAME, SPEC);
+      other.openOrCreate(NAME, SPEC).add(2);
     }
     assertThat(mark()).isNotEqualTo(CheckedWord.ZERO);
     staying.close();

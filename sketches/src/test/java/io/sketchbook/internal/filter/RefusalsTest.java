@@ -25,7 +25,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RefusalsTest extends StoreFixture {
   static List<Arguments> rebuilds() {
     Duration window = Duration.ofDays(3650);
-    ScalableBloomSpec scalable = ScalableBloomSpec.of(1000, 1e-9);
     return List.of(
         arguments(BloomSpec.of(1000, 1e-9), "a larger capacity", BloomSpec.of(4000, 1e-9)),
         arguments(
@@ -36,8 +35,6 @@ class RefusalsTest extends StoreFixture {
             ExpiringBloomSpec.of(1000, 1e-9, window),
             "a larger capacity",
             ExpiringBloomSpec.of(4000, 1e-9, window)),
-        arguments(
-            scalable.withMaxSize(50_000), "a larger maximum size", scalable.withMaxSize(500_000)),
         arguments(
             ScalableBloomSpec.of(1000, 1e-15), "a higher rate", ScalableBloomSpec.of(1000, 1e-12)));
   }

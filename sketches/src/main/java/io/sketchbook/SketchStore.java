@@ -417,7 +417,12 @@ public final class SketchStore implements AutoCloseable {
       BiPredicate<SketchSpec<?>, SketchSpec<?>> fits,
       Function<SketchSpec<?>, String> refusal) {
     Sketch sketch = Kinds.newSketch(store.openOrCreate(name, spec::format));
-    SketchSpec<?> stored = sketch.spec();
+    SketchSpec<?> stored;
+    try {
+      stored = sketch.spec();
+    } catch (NoSuchSketchException deletedJustNow) {
+      return openOrCreate(name, spec, fits, refusal);
+    }
     if (!fits.test(stored, spec)) {
       sketch.close();
       throw new IllegalArgumentException(

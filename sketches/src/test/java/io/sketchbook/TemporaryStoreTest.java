@@ -9,7 +9,6 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -56,8 +55,9 @@ class TemporaryStoreTest {
       Path abandoned = Path.of(killed.readLine());
       Path inUse = Path.of(living.readLine());
       killed.kill();
-      Files.setLastModifiedTime(abandoned, FileTime.fromMillis(0));
-      Files.setLastModifiedTime(inUse, FileTime.fromMillis(0));
+      assertThat(abandoned).isDirectory();
+      Path lookAlike = scratch.resolve("sketchbook-temporary-kept");
+      SketchStore.open(lookAlike).close();
       try (ChildJvm next = ChildJvm.start(options, Child.class)) {
         next.readLine();
         next.send("exit");
@@ -65,7 +65,8 @@ class TemporaryStoreTest {
         assertThat(next.errors()).doesNotContain("Exception");
       }
       try (Stream<Path> left = Files.list(scratch)) {
-        assertThat(left.map(Path::getFileName)).containsExactly(inUse.getFileName());
+        assertThat(left.map(Path::getFileName))
+            .containsExactlyInAnyOrder(inUse.getFileName(), lookAlike.getFileName());
       }
     }
   }
@@ -93,6 +94,7 @@ class TemporaryStoreTest {
     public static void main(String[] args) throws IOException {
       SketchStore store = SketchStore.temporary();
       store.hyperLogLog("distinct").add("key");
+      Files.readAllBytes(store.directory().resolve(".owner")); // This drops the lock.
       System.out.println(store.directory());
       ChildJvm.receive();
     }

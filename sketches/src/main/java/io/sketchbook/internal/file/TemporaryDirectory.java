@@ -10,24 +10,27 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A directory that is removed when it is closed, or else at exit. Its owner holds a lock in it, so
- * one that a kill left behind can be told, and the next to make one removes it.
+ * A directory that is removed when it is closed, or else at exit. If a kill leaves it behind, the
+ * next process to make one removes it.
+ *
+ * <p>Its name has its owner's process id, and the owner holds a lock in it. Both must be gone: an
+ * id means nothing in another container, and a lock is lost if the owner's own code reads the file.
  */
 public final class TemporaryDirectory implements Closeable {
   private static final String PREFIX = "sketchbook-temporary-";
+  private static final Pattern NAME = Pattern.compile(PREFIX + "([0-9]{1,18})-[0-9]+");
   private static final String OWNER_FILE = ".owner";
-
-  /** A younger directory may have an owner who has yet to take the lock. */
-  private static final long MIN_AGE_MILLIS = 60_000;
 
   private final Path path;
   private final LockFile.Lock owner;
 
   public TemporaryDirectory() throws IOException {
-    path = Files.createTempDirectory(PREFIX).toRealPath();
+    path = Files.createTempDirectory(PREFIX + ProcessHandle.current().pid() + "-").toRealPath();
     LockFile locks = LockFile.open(path.resolve(OWNER_FILE));
     try {
       owner = locks.acquire(0, false);
@@ -63,9 +66,13 @@ public final class TemporaryDirectory implements Closeable {
   }
 
   private boolean isAbandoned(Path other) throws IOException {
-    return Files.isDirectory(other, LinkOption.NOFOLLOW_LINKS)
+    Matcher name = NAME.matcher(other.getFileName().toString());
+    return name.matches()
+        && ProcessHandle.of(Long.parseLong(name.group(1))).isEmpty()
+        && Files.isDirectory(other, LinkOption.NOFOLLOW_LINKS)
         && Files.getOwner(other).equals(Files.getOwner(path))
-        && System.currentTimeMillis() - Files.getLastModifiedTime(other).toMillis() > MIN_AGE_MILLIS
+        && Files.exists(other.resolve(".lock")) // The store is opened only once the lock is held.
+        && Files.exists(other.resolve(OWNER_FILE))
         && !LockFile.isAnyTaken(other.resolve(OWNER_FILE), 0, 1);
   }
 

@@ -57,6 +57,20 @@ public final class WriteBack {
     heedsFlag = isFlagged();
   }
 
+  /** Goes on from an earlier mapping of this file, which could notice no failure once evicted. */
+  public void takeOverFrom(SketchFile earlier) {
+    if (file.writable
+        && earlier.identity.equals(file.identity)
+        && earlier.writeBack.wouldBeToldOfFailure()
+        && file.mapping.tryPin()) {
+      try {
+        failIfFlagged();
+      } finally {
+        file.mapping.unpin();
+      }
+    }
+  }
+
   private synchronized boolean flush(WordFile descriptor) throws IOException {
     if (file.writable && (failure != null || heedsFlag) && !isFlagged()) {
       failure = null; // Someone has dismissed it.

@@ -81,6 +81,17 @@ public final class WriterLease {
     return mapped.isEmpty();
   }
 
+  /**
+   * Goes on without a mapping whose last writer is closing, and says whether that was the last
+   * mapping. If so, no other can join, since it would rely on a lock that is about to go.
+   */
+  synchronized boolean leave(SketchFile file) {
+    boolean last = forget(file);
+    ended |= last;
+    file.demandCheck(); // The next handle to write must take the lease again.
+    return last;
+  }
+
   /** Returns a mapping of the file that was in use a moment ago, if there is one. */
   synchronized @Nullable SketchFile mappedFile() {
     return mapped.isEmpty() ? null : mapped.get(0);

@@ -98,9 +98,7 @@ public final class WriterLeases {
     if (lease != null) {
       SketchFile pinned = isPinned ? file : null;
       NameIndex names = new NameIndex(directory);
-      boolean wasLast = lease.forget(file);
-      file.demandCheck(); // A handle that begins to write just now must take the lease again.
-      if (wasLast) {
+      if (lease.leave(file)) {
         end(lease, pinned, names);
       } else {
         run((same, mapped) -> mapped.writeBack.sync(), lease, pinned, names);

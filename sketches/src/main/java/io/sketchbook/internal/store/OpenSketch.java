@@ -24,7 +24,7 @@ public final class OpenSketch {
   public final Kernel kernel;
   final MappedFile.Use use;
   private final AtomicLong handles = new AtomicLong();
-  private final AtomicLong writers = new AtomicLong();
+  private long writers;
 
   OpenSketch(SketchFile file, MappedFile.Use use, KernelFactory kernels) {
     this.file = file;
@@ -99,13 +99,20 @@ public final class OpenSketch {
     return handles.decrementAndGet() == 0 && handles.compareAndSet(0, CLOSED);
   }
 
-  /** Counts a handle that has begun to update the sketch. */
-  void addWriter() {
-    writers.incrementAndGet();
+  /** Counts a handle that is about to make its first update. Waits while the last is leaving. */
+  synchronized void addWriter() {
+    writers++;
   }
 
-  /** Counts one such handle less, and says whether it was the last. */
-  boolean removeWriter() {
-    return writers.decrementAndGet() == 0;
+  /**
+   * Counts one such handle less, and says whether it was the last. If so, ends the lease before
+   * another can come: its update would run without the lock, and a merge could copy half of it.
+   */
+  synchronized boolean removeWriter(Runnable endLease) {
+    boolean last = --writers == 0;
+    if (last) {
+      endLease.run();
+    }
+    return last;
   }
 }

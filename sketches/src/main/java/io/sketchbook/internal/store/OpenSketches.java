@@ -72,16 +72,13 @@ public final class OpenSketches implements SketchFile.Owner {
    */
   void release(OpenSketch sketch, boolean isWriter) {
     SketchFile file = sketch.file;
-    boolean lastWriter = isWriter && sketch.removeWriter();
     boolean last = sketch.release();
     try (Pin pin = file.mapping.pin()) {
       if (last) {
         cache.remove(sketch);
         file.retire();
       }
-      if (lastWriter) {
-        leases.close(file, true);
-      } else if (isWriter) {
+      if (isWriter && !sketch.removeWriter(() -> leases.close(file, true))) {
         file.writeBack.sync();
       }
     } catch (UnmappedException evicted) {
@@ -144,6 +141,7 @@ public final class OpenSketches implements SketchFile.Owner {
       while (name != null) {
         OpenSketch successor = retain(name);
         if (successor != null && successor.file.continues(file)) {
+          successor.file.writeBack.takeOverFrom(file);
           return successor;
         } else if (successor != null) {
           release(successor, false);
@@ -237,8 +235,9 @@ public final class OpenSketches implements SketchFile.Owner {
 
   Failures syncAll() {
     Failures failures = new Failures();
-    leases.syncAll(failures);
-    // The others may have the adds of other processes.
+    // Files that have no lease may have the adds of others. They come first, since one that gets
+    // its
+    // lease during the round over the leases may be missed there.
     for (OpenSketch sketch : cache.all()) {
       if (sketch.kernel.takesUpdates() && !leases.covers(sketch.file)) {
         failures.collect(
@@ -246,6 +245,7 @@ public final class OpenSketches implements SketchFile.Owner {
             () -> syncIfMapped(sketch.file, () -> sketch.file.writeBack.sync()));
       }
     }
+    leases.syncAll(failures);
     return failures;
   }
 

@@ -136,6 +136,23 @@ class FailedWriteBackTest extends StoreFixture {
   }
 
   @Test
+  void aHandleThatAddedNothingIsToldOfAFailureThatCameWhileItWasEvicted() throws Exception {
+    SketchStore writer = SketchStore.open(root);
+    try (SketchStore evicting = SketchStore.builder(root).maxMappedSketches(1).open()) {
+      Sketch evicted = evicting.open(NAME, Sketch.class);
+      evicting.hyperLogLog("other");
+      BloomFilter filter = openAsWriter(writer);
+      Path ballast = backing.fill();
+      Keys.add(filter, 0, KEYS);
+      assertThatThrownBy(writer::close).isInstanceOf(UncheckedIOException.class);
+      Files.delete(ballast);
+
+      assertThatThrownBy(evicted::sync).hasMessageContainingAll(NAME, "lost adds");
+      evicted.close();
+    }
+  }
+
+  @Test
   void aReaderIsToldOfAFailureThatAWriterMetFirst() throws Exception {
     SketchStore writer = SketchStore.open(root);
     try (SketchStore reader = SketchStore.openReadOnly(root)) {

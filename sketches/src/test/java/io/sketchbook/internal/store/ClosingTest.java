@@ -4,6 +4,8 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sketchbook.BloomFilter;
+import io.sketchbook.CountMin;
+import io.sketchbook.KeyBatch;
 import io.sketchbook.ScalableBloomFilter;
 import io.sketchbook.SketchStore;
 import io.sketchbook.format.internal.CheckedWord;
@@ -18,6 +20,9 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,6 +108,38 @@ class ClosingTest extends StoreFixture {
     reader.add(-1);
     assertThat(isMarked()).isTrue();
     assertThat(Keys.found(reader, 2000, 2150)).isEqualTo(150);
+  }
+
+  /** A merge that found the lock free would copy half of a batch, which is then added again. */
+  @Test
+  void aBatchThatBeginsWhileTheLastWriterClosesIsCountedOnceBesideAMerge() throws Exception {
+    KeyBatch batch = new KeyBatch(100_000);
+    LongStream.range(0, batch.capacity()).forEach(batch::add);
+    store.countMin("empty", 0.001, 0.001);
+    for (int round = 0; round < 150; round++) {
+      String name = "counts " + round;
+      CountMin closing = store.countMin(name, 0.001, 0.001);
+      CountMin beginning = store.countMin(name, 0.001, 0.001);
+      closing.add(-1);
+      AtomicInteger ready = new AtomicInteger();
+      int delay = round;
+      Threads.run(
+          2,
+          thread -> {
+            ready.incrementAndGet();
+            while (ready.get() < 2) {
+              Thread.onSpinWait();
+            }
+            if (thread == 0) {
+              closing.close();
+              store.merge(name, List.of("empty"));
+            } else {
+              IntStream.range(0, delay).forEach(spin -> Thread.onSpinWait());
+              beginning.addAll(batch);
+            }
+          });
+      assertThat(beginning.total()).isEqualTo(batch.size() + 1);
+    }
   }
 
   @Test

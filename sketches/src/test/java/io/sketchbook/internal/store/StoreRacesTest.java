@@ -16,6 +16,8 @@ import io.sketchbook.testkit.ChildJvms;
 import io.sketchbook.testkit.Threads;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +30,24 @@ class StoreRacesTest extends StoreFixture {
   private static final BloomSpec LARGE = BloomSpec.ofSize(64 << 20, 50_000_000);
   private static final int CREATORS = 8;
   private static final int NAMES = 20;
+
+  @Test
+  void aShorthandThatRacesWithADeleteCreatesTheSketchAgain() throws Exception {
+    AtomicBoolean deleting = new AtomicBoolean(true);
+    try (SketchStore quick = SketchStore.temporary()) {
+      Threads.run(
+          2,
+          thread -> {
+            if (thread == 0) {
+              IntStream.range(0, 1000).forEach(i -> quick.delete("distinct"));
+              deleting.set(false);
+            }
+            while (deleting.get()) {
+              assertThat(quick.hyperLogLog("distinct").name()).isEqualTo("distinct");
+            }
+          });
+    }
+  }
 
   @Test
   void eightProcessesThatCreateOneNameShareOneSketch() throws Exception {

@@ -361,7 +361,7 @@
         <test.timeout>2h</test.timeout>
       </properties>
     </profile>
-    <!-- The formatter check and the linters on all code, and the null checker on the source. -->
+    <!-- The formatter check and the linters on all code, and the null checker and doclint on the source. -->
     <profile>
       <id>lint</id>
       <build>
@@ -383,6 +383,9 @@
             <configuration>
               <compilerArgs>
                 <arg>${lint.javac}</arg>
+                <!-- Every public member of an exported package must have complete Javadoc. -->
+                <arg>-Xdoclint:all/protected</arg>
+                <arg>-Xdoclint/package:io.sketchbook,io.sketchbook.format</arg>
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -3,8 +3,8 @@ package io.sketchbook;
 import io.sketchbook.internal.filter.FilterMath;
 
 /**
- * The parameters of a filter that is made of blocked Bloom filters, in which a key's cells share a
- * few cache lines.
+ * The parameters of a filter that is made of blocked Bloom filters, in which a key's bits or
+ * counters share a few cache lines.
  *
  * @param <S> the type of that filter
  */
@@ -13,27 +13,36 @@ public abstract class BlockedBloomSpec<S extends MembershipFilter> extends Filte
 
   BlockedBloomSpec() {}
 
-  /** Returns the cells that an add sets, the k of a classical filter. */
+  /**
+   * {@return the number of bits or counters that an add sets, which is the k of a classical Bloom
+   * filter}
+   */
   public final int probesPerKey() {
     return layout().geometry().probesPerKey();
   }
 
-  /** Returns the cache lines that those cells lie in. */
+  /**
+   * {@return the number of cache lines that a key's bits or counters lie in} Scalable and expiring
+   * filters read more, since they have several stages or generations.
+   */
   public final int linesPerKey() {
     return layout().geometry().partitions();
   }
 
-  /** Returns the keys at which the filter counts as overfull or, if it can, first grows. */
+  /**
+   * {@return the number of distinct keys at which the filter is overfull} For a scalable filter,
+   * that is when it first grows; for an expiring one, the limit of one generation.
+   */
   public final long keyLimit() {
     return layout().geometry().keyLimit();
   }
 
-  /** Returns m, the bits of a classical Bloom filter with this capacity and rate. */
+  /** {@return m, the number of bits in a classical Bloom filter with this capacity and rate} */
   public final long classicalBits() {
     return (long) Math.ceil(capacity() * FilterMath.classicalBitsPerKey(fpp()));
   }
 
-  /** Returns k, the probes of a classical Bloom filter with this rate. */
+  /** {@return k, the number of hash functions of a classical Bloom filter with this rate} */
   public final int classicalProbes() {
     return (int) Math.max(1, Math.round(FilterMath.classicalProbes(fpp())));
   }

@@ -4,7 +4,10 @@ import io.sketchbook.internal.filter.BloomKernel;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.store.Handle;
 
-/** A Bloom filter of fixed size. At 1% it takes 10.2 bits and one cache line for each key. */
+/**
+ * A Bloom filter of fixed size, from {@link SketchStore#bloom}. At a false-positive rate of 1% it
+ * takes 10.2 bits for each key, and a call touches one cache line.
+ */
 public final class BloomFilter extends MembershipFilter {
   BloomFilter(Handle handle) {
     super(handle);
@@ -16,10 +19,14 @@ public final class BloomFilter extends MembershipFilter {
   }
 
   /**
-   * Adds the keys of another filter, while others go on using both. Merging twice is harmless.
+   * Adds the keys of another filter to this one, while others go on using both. Merging twice is
+   * harmless.
    *
-   * @throws IllegalArgumentException if the filters differ in capacity, rate or seed
-   * @throws SketchFullException if the union would be overfull
+   * @param other a filter of any store, which is not changed
+   * @throws IllegalArgumentException if the filters differ in capacity, rate, shape or seed
+   * @throws SketchFullException if the union would overfill this filter; nothing is then merged
+   * @throws NoSuchSketchException if either sketch was deleted
+   * @throws UnsupportedOperationException if this sketch's store is read-only
    */
   public void merge(BloomFilter other) {
     mergeFrom(other);

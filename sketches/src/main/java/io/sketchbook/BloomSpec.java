@@ -23,7 +23,15 @@ public final class BloomSpec extends BlockedBloomSpec<BloomFilter> {
     this.layout = layout;
   }
 
-  /** Sizes a filter to err at no more than {@code fpp} with this many distinct keys. */
+  /**
+   * Sizes a filter by its capacity and false-positive rate.
+   *
+   * @param expectedKeys the number of distinct keys that it must hold, from 1 to 2<sup>44</sup>
+   * @param fpp the highest acceptable false-positive rate, above 0 and below 1
+   * @return a spec that keeps that rate up to that many keys
+   * @throws IllegalArgumentException if an argument is out of range, or 64-bit hashes or the
+   *     largest file cannot give that rate for so many keys
+   */
   public static BloomSpec of(long expectedKeys, double fpp) {
     FilterTerms terms = new FilterTerms(0, expectedKeys, fpp, false);
     Geometry geometry = BITS.forAccuracy(expectedKeys, fpp, FilterMath.USUAL_OVERHEAD);
@@ -33,8 +41,14 @@ public final class BloomSpec extends BlockedBloomSpec<BloomFilter> {
   }
 
   /**
-   * Shapes a filter for this many keys whose file takes these bytes, less at most a cache line for
-   * each line that a key touches. Its {@link #fpp} is whatever that comes to.
+   * Sizes a filter by the length of its file. The file may be shorter by up to 64 bytes for each
+   * cache line that a key touches.
+   *
+   * @param bytes the length of the file, at least 16 KiB
+   * @param expectedKeys the number of distinct keys that it must hold, from 1 to 2<sup>44</sup>
+   * @return a spec whose {@link #fpp} is the rate that those bytes give for that many keys
+   * @throws IllegalArgumentException if an argument is out of range, or the rate would be above
+   *     0.99
    */
   public static BloomSpec ofSize(long bytes, long expectedKeys) {
     Require.inRange("size", bytes, MIN_BYTES, Layout.MAX_BYTES);
@@ -60,17 +74,31 @@ public final class BloomSpec extends BlockedBloomSpec<BloomFilter> {
             new BloomTableLayout(BITS.limitedAt(shape, FilterMath.overfullFpp(fpp)), hasClaims)));
   }
 
-  /** Returns a spec whose false positives are other keys. Only equal seeds can be merged. */
+  /**
+   * Returns a copy of this spec with another seed, so that other keys are false positives. Only
+   * sketches with equal seeds can be merged.
+   *
+   * @param seed any number; the default is 0
+   * @return the new spec
+   */
   public BloomSpec withSeed(long seed) {
     return with(layout.terms().withSeed(seed));
   }
 
-  /** Returns a spec for a filter that never refuses a key, however often it then errs. */
+  /**
+   * {@return a copy of this spec for a filter that never throws {@link SketchFullException}} Past
+   * its capacity, such a filter's false-positive rate rises towards 1.
+   */
   public BloomSpec allowingOverfill() {
     return with(layout.terms().allowingOverfill());
   }
 
-  /** Returns the predicted rate of false positives with this many distinct keys. */
+  /**
+   * {@return the predicted false-positive rate with a given number of distinct keys}
+   *
+   * @param keys the number of keys, which may exceed the capacity
+   * @throws IllegalArgumentException if the number is negative
+   */
   public double predictedFpp(long keys) {
     return BITS.fpp(layout.geometry(), Require.inRange("keys", keys, 0, Long.MAX_VALUE));
   }

@@ -8,8 +8,9 @@ import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.store.Handle;
 
 /**
- * Estimates how often each key was added. With plain updates, adds from any number of processes
- * give exactly the counters of one thread.
+ * A Count-Min sketch, which estimates how often each key was added, and never too low. Get one from
+ * {@link SketchStore#countMin}. Unless it is conservative, adds from any number of processes give
+ * exactly the counters that one thread would.
  */
 public final class CountMin extends FrequencySketch {
   CountMin(Handle handle) {
@@ -21,16 +22,27 @@ public final class CountMin extends FrequencySketch {
     return (CountMinSpec) read(Kinds::specOf);
   }
 
-  /** Counts a key that {@link KeyHash} has hashed, and returns its estimate. */
+  /**
+   * Adds to the count of a key that is already hashed.
+   *
+   * @param hash the result of {@link KeyHash#of(String) KeyHash.of} or {@link Key#hash}, never a
+   *     raw id
+   * @param count the amount to add
+   * @return the key's estimated count after this add, which is never too low
+   * @throws IllegalArgumentException if the count is negative
+   */
   public long addHash(long hash, long count) {
     return count(hash, count, StateWord.HASHED_KEYS, KeyBytes.LONG, 0, 0);
   }
 
   /**
-   * Adds the counts of another sketch to these, so merging twice counts twice. A conservative
-   * sketch can be the source of a merge, but not the target.
+   * Adds the counts of another sketch to this one, so merging twice counts twice.
    *
-   * @throws IllegalArgumentException if they differ in width, depth or seed
+   * @param other a sketch of any store, conservative or not, which is not changed
+   * @throws IllegalArgumentException if this sketch is conservative, or the two differ in width,
+   *     depth or seed, or are the same sketch
+   * @throws NoSuchSketchException if either sketch was deleted
+   * @throws UnsupportedOperationException if this sketch's store is read-only
    */
   public void merge(CountMin other) {
     mergeFrom(other);

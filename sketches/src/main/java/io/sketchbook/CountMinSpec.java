@@ -15,7 +15,14 @@ public final class CountMinSpec extends FrequencySpec<CountMin> {
   }
 
   /**
-   * Sizes a sketch that errs by over {@code epsilon} of the total with a chance of {@code delta}.
+   * Sizes a Count-Min sketch by its error.
+   *
+   * @param epsilon the most that an estimate may be too high, as a fraction of the sum of all
+   *     counts
+   * @param delta the probability that an estimate is higher still
+   * @return a spec of ln(1 / delta) rows of e / epsilon counters, both rounded up
+   * @throws IllegalArgumentException if an argument is not above 0 and below 1, or the sketch would
+   *     be too large
    */
   public static CountMinSpec of(double epsilon, double delta) {
     double width = Math.ceil(Math.E / Require.fraction("epsilon", epsilon));
@@ -28,25 +35,43 @@ public final class CountMinSpec extends FrequencySpec<CountMin> {
     }
   }
 
-  /** Sizes a sketch of {@code depth} rows of {@code width} counters, of 8 bytes each. */
+  /**
+   * Sizes a Count-Min sketch by its counters, which take 8 bytes each.
+   *
+   * @param width the number of counters in each row
+   * @param depth the number of rows, from 1 to 64
+   * @return a spec whose epsilon is e / width, and whose delta is e<sup>-depth</sup>
+   * @throws IllegalArgumentException if an argument is out of range, or the sketch would be too
+   *     large
+   */
   public static CountMinSpec ofSize(long width, int depth) {
     return new CountMinSpec(new CountMinLayout(0, width, depth, false));
   }
 
-  /** Returns a spec in which other keys collide. Only equal seeds can be merged. */
+  /**
+   * Returns a copy of this spec with another seed, so that other keys share counters. Only sketches
+   * with equal seeds can be merged.
+   *
+   * @param seed any number; the default is 0
+   * @return the new spec
+   */
   public CountMinSpec withSeed(long seed) {
     return with(seed, isConservative());
   }
 
   /**
-   * Returns a spec whose adds raise only the counters that they must. That errs much less, but the
-   * counters then depend on the order of adds, and nothing can be merged into the sketch.
+   * {@return a copy of this spec with conservative update, in which an add raises only the counters
+   * that it must} Such a sketch over-counts much less, but its counters depend on the order of
+   * adds, and nothing can be merged into it.
    */
   public CountMinSpec conservative() {
     return with(seed(), true);
   }
 
-  /** Says whether adds raise only the counters that they must. */
+  /**
+   * {@return true if the sketch uses conservative update, which over-counts less but takes no
+   * merges}
+   */
   public boolean isConservative() {
     return layout.conservative();
   }

@@ -15,19 +15,37 @@ public final class CountingBloomSpec extends BlockedBloomSpec<CountingBloomFilte
     this.layout = layout;
   }
 
-  /** Sizes a filter to err at no more than {@code fpp} while it holds this many distinct keys. */
+  /**
+   * Sizes a counting filter by its capacity and false-positive rate.
+   *
+   * @param expectedKeys the number of distinct keys that it must hold at one time, from 1 to
+   *     2<sup>44</sup>
+   * @param fpp the highest acceptable false-positive rate, above 0 and below 1
+   * @return a spec that keeps that rate up to that many keys
+   * @throws IllegalArgumentException if an argument is out of range, or 64-bit hashes or the
+   *     largest file cannot give that rate for so many keys
+   */
   public static CountingBloomSpec of(long expectedKeys, double fpp) {
     FilterTerms terms = new FilterTerms(0, expectedKeys, fpp, false);
     return with(
         terms, FilterMath.COUNTERS.forAccuracy(expectedKeys, fpp, FilterMath.COUNTING_OVERHEAD));
   }
 
-  /** Returns a spec whose false positives are other keys. Only equal seeds can be merged. */
+  /**
+   * Returns a copy of this spec with another seed, so that other keys are false positives. Only
+   * sketches with equal seeds can be merged.
+   *
+   * @param seed any number; the default is 0
+   * @return the new spec
+   */
   public CountingBloomSpec withSeed(long seed) {
     return with(layout.terms().withSeed(seed), layout.geometry());
   }
 
-  /** Returns a spec for a filter that never refuses a key, however often it then errs. */
+  /**
+   * {@return a copy of this spec for a filter that never throws {@link SketchFullException}} Past
+   * its capacity, such a filter's false-positive rate rises towards 1.
+   */
   public CountingBloomSpec allowingOverfill() {
     return with(layout.terms().allowingOverfill(), layout.geometry());
   }

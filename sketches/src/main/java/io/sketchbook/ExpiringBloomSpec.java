@@ -19,8 +19,15 @@ public final class ExpiringBloomSpec extends BlockedBloomSpec<ExpiringBloomFilte
   }
 
   /**
-   * Sizes a filter for this many distinct keys in any one window, even if they come all at once. It
-   * forgets a key within one and a half windows.
+   * Sizes an expiring filter by its capacity, false-positive rate and window.
+   *
+   * @param keysPerWindow the most distinct keys in any one window, which may all come at once
+   * @param fpp the highest acceptable false-positive rate, above 0 and below 1
+   * @param window the least time for which a key is held after its last add, from 10 milliseconds
+   *     to 10 years; it is rounded up to whole milliseconds
+   * @return a spec of two generations, which forgets a key within one and a half windows
+   * @throws IllegalArgumentException if an argument is out of range, or 64-bit hashes or the
+   *     largest file cannot give that rate for so many keys
    */
   public static ExpiringBloomSpec of(long keysPerWindow, double fpp, Duration window) {
     // The conversion saturates, where toMillis would overflow.
@@ -30,34 +37,51 @@ public final class ExpiringBloomSpec extends BlockedBloomSpec<ExpiringBloomFilte
   }
 
   /**
-   * Sets the generations per window, from 1 to 8. With g of them a key is forgotten within 1 + 1/g
-   * windows, the file has g + 2 tables, and a query reads g + 1.
+   * Returns a copy of this spec that expires keys in another number of steps per window. With g
+   * generations a key is forgotten within 1 + 1/g windows, the file has g + 2 tables, and a query
+   * reads g + 1 of them.
+   *
+   * @param generations from 1 to 8; the default is 2
+   * @return the new spec
+   * @throws IllegalArgumentException if the number is out of range, or the filter cannot then keep
+   *     its rate
    */
   public ExpiringBloomSpec withGenerations(int generations) {
     return sized(layout.terms(), layout.windowMillis(), generations);
   }
 
-  /** Returns a spec whose false positives are other keys. */
+  /**
+   * Returns a copy of this spec with another seed, so that other keys are false positives.
+   *
+   * @param seed any number; the default is 0
+   * @return the new spec
+   */
   public ExpiringBloomSpec withSeed(long seed) {
     return sized(layout.terms().withSeed(seed), layout.windowMillis(), generations());
   }
 
-  /** Returns a spec for a filter that never refuses a key, however often it then errs. */
+  /**
+   * {@return a copy of this spec for a filter that never throws {@link SketchFullException}} Past
+   * its capacity, such a filter's false-positive rate rises towards 1.
+   */
   public ExpiringBloomSpec allowingOverfill() {
     return sized(layout.terms().allowingOverfill(), layout.windowMillis(), generations());
   }
 
-  /** Returns the least time for which a key is held, in whole milliseconds. */
+  /** {@return the least time for which a key is held after its last add, in whole milliseconds} */
   public Duration window() {
     return Duration.ofMillis(layout.windowMillis());
   }
 
-  /** Returns the generations per window. */
+  /**
+   * {@return the number of steps per window in which keys expire} With g of them, a key is
+   * forgotten within 1 + 1/g windows.
+   */
   public int generations() {
     return layout.generations();
   }
 
-  /** Returns the rate with every live generation at capacity. */
+  /** {@return the predicted false-positive rate when every live generation is at capacity} */
   @Override
   public double predictedFpp() {
     return anyOf(generations() + 1, FilterMath.BITS.fpp(layout.geometry(), capacity()));

@@ -1,11 +1,12 @@
 package io.sketchbook;
 
 /**
- * How full a filter is, as its cells show it.
+ * How full a filter is, as {@link MembershipFilter#load} estimates it from all its bits or
+ * counters.
  *
- * @param approximateCount the distinct keys that it holds
- * @param expectedFpp the rate at which it now finds keys that were never added
- * @param fill the share of its cells that are in use; about a half at capacity
- * @param headroom the new keys that it takes before it is overfull or, if it can, grows
+ * @param approximateCount the number of distinct keys that it holds
+ * @param expectedFpp the probability that it now reports a key that was never added
+ * @param fill the fraction of its bits or counters that are not zero; about a half at capacity
+ * @param headroom the number of new keys that it takes before it is overfull or, if it can, grows
  */
 public record FilterLoad(long approximateCount, double expectedFpp, double fill, long headroom) {}

@@ -4,7 +4,7 @@ import io.sketchbook.format.internal.FilterLayout;
 import java.util.Map;
 
 /**
- * The parameters of a {@link MembershipFilter}, and what they come to.
+ * The parameters of a {@link MembershipFilter}, and the size and accuracy that follow from them.
  *
  * @param <S> the type of that filter
  */
@@ -13,27 +13,36 @@ public abstract class FilterSpec<S extends MembershipFilter> extends SketchSpec<
 
   FilterSpec() {}
 
-  /** Returns the keys that the filter is sized for: in all, at first, or in one window. */
+  /**
+   * {@return the number of distinct keys that the filter is sized for} For a scalable filter, that
+   * is before it first grows; for an expiring one, in any one window.
+   */
   public final long capacity() {
     return layout().terms().capacity();
   }
 
-  /** Returns the promised rate of false positives. */
+  /**
+   * {@return the false-positive rate that the filter keeps up to its capacity} A scalable filter
+   * keeps it at every size.
+   */
   public final double fpp() {
     return layout().terms().fpp();
   }
 
-  /** Says whether the filter takes new keys however often it then errs. */
+  /**
+   * {@return true if an overfull filter goes on taking new keys, and false if it throws {@link
+   * SketchFullException}}
+   */
   public final boolean allowsOverfill() {
     return layout().terms().allowsOverfill();
   }
 
-  /** Returns the size of a new file over its capacity. */
+  /** {@return the size of a new file in bits, divided by the capacity} */
   public final double bitsPerKey() {
     return (double) Byte.SIZE * sizeInBytes() / capacity();
   }
 
-  /** Returns the predicted rate of false positives at capacity, which is at most {@link #fpp}. */
+  /** {@return the predicted false-positive rate at capacity, which is at most {@link #fpp}} */
   public abstract double predictedFpp();
 
   @Override

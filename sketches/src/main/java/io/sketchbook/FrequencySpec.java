@@ -5,7 +5,7 @@ import java.util.Map;
 
 /**
  * The parameters of a {@link FrequencySketch}. An estimate exceeds the true count by more than
- * {@link #epsilon} times the total with a chance of at most {@link #delta}.
+ * {@link #epsilon} times the sum of all counts with a probability of at most {@link #delta}.
  *
  * @param <S> the type of that sketch
  */
@@ -14,22 +14,28 @@ public abstract class FrequencySpec<S extends FrequencySketch> extends SketchSpe
 
   FrequencySpec() {}
 
-  /** Returns the counters in a row. */
+  /** {@return the number of counters in each row} */
   public final long width() {
     return counts().width();
   }
 
-  /** Returns the rows, and so the counters that a key touches. */
+  /** {@return the number of rows, in each of which a key has one counter} */
   public final int depth() {
     return counts().depth();
   }
 
-  /** Returns the error, as a share of the total. */
+  /**
+   * {@return the bound on how much too high an estimate is, as a fraction of the sum of all counts}
+   * An estimate exceeds it with a probability of at most {@link #delta}.
+   */
   public final double epsilon() {
     return Math.E / width();
   }
 
-  /** Returns the chance that an estimate errs by more. */
+  /**
+   * {@return the highest probability that an estimate is too high by more than {@link #epsilon}
+   * times the sum of all counts}
+   */
   public final double delta() {
     return Math.exp(-depth());
   }

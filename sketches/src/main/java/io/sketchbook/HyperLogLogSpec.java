@@ -6,7 +6,7 @@ import java.util.Map;
 
 /** The parameters of a {@link HyperLogLog}. */
 public final class HyperLogLogSpec extends SketchSpec<HyperLogLog> {
-  /** 16 KiB of registers, and a standard error of 0.59%. */
+  /** The default precision, which takes 16 KiB and gives a standard error of 0.59%. */
   public static final int DEFAULT_PRECISION = 14;
 
   private static final long serialVersionUID = 1L;
@@ -17,22 +17,37 @@ public final class HyperLogLogSpec extends SketchSpec<HyperLogLog> {
     this.layout = layout;
   }
 
-  /** Sizes a sketch of 2<sup>precision</sup> bytes, for a precision from 3 to 24. */
+  /**
+   * Sizes a HyperLogLog by its precision.
+   *
+   * @param precision from 3 to 24; two more halve the error, which is 0.59% at 14
+   * @return a spec of 2<sup>precision</sup> registers of one byte
+   * @throws IllegalArgumentException if the precision is out of range
+   */
   public static HyperLogLogSpec of(int precision) {
     return new HyperLogLogSpec(new HyperLogLogLayout(0, precision));
   }
 
-  /** Returns a spec whose estimates err independently. Only equal seeds can be merged. */
+  /**
+   * Returns a copy of this spec with another seed, so that the error of its estimate is independent
+   * of this one's. Only sketches with equal seeds can be merged.
+   *
+   * @param seed any number; the default is 0
+   * @return the new spec
+   */
   public HyperLogLogSpec withSeed(long seed) {
     return new HyperLogLogSpec(new HyperLogLogLayout(seed, precision()));
   }
 
-  /** Returns the logarithm of the number of registers. */
+  /** {@return the base-2 logarithm of the number of registers} */
   public int precision() {
     return layout.precision();
   }
 
-  /** Returns the relative standard error of large counts. That of small ones is less. */
+  /**
+   * {@return the relative standard error of a large count, such as 0.0059 for 0.59%} That of a
+   * small count is less.
+   */
   public double standardError() {
     return DistinctUnion.standardError(precision());
   }

@@ -27,18 +27,35 @@ import org.jspecify.annotations.Nullable;
  * key, or by a top-K if its key is too long.
  */
 public final class IngestAgent implements Agent {
-  /** Finds the key in a message. It may be asked again, and must then give the same answer. */
+  /**
+   * Finds the key in a message. It may be asked twice about a message, and must then give the same
+   * answer.
+   */
   @FunctionalInterface
   public interface KeyLocator {
-    /** Wraps {@code key} around the bytes that are the message's key. */
+    /**
+     * Points a buffer at the bytes of a message's key. If this throws or wraps nothing, the agent
+     * reports that and skips the message.
+     *
+     * @param type the message's type id in the ring buffer
+     * @param message the whole message, from index 0; it is valid only during this call
+     * @param key the buffer to wrap around the key, as in {@code key.wrap(message, 8, 16)}
+     */
     void locate(int type, DirectBuffer message, DirectBuffer key);
   }
 
-  /** When a first-seen message is handed on. */
+  /** Whether a crash may repeat or lose the call to the handler for a message whose key is new. */
   public enum Delivery {
-    /** Query, hand on, then add. A crash, or a second worker, may hand a message on twice. */
+    /**
+     * The agent queries the filter, calls the handler, and then adds the key. A crash, or a second
+     * worker, may repeat a call. A crash loses nothing only if the handler's work is durable when
+     * it returns.
+     */
     AT_LEAST_ONCE,
-    /** Add, then hand on. A crash between the two loses the rest of the batch. */
+    /**
+     * The agent adds the key, and then calls the handler. No call is repeated, but a crash between
+     * the two steps loses the rest of the batch.
+     */
     AT_MOST_ONCE
   }
 
@@ -67,14 +84,22 @@ public final class IngestAgent implements Agent {
     options.sketches.forEach(sketch -> plan(sketch, keys, options.form));
   }
 
-  /** Starts to build an agent that consumes this ring. */
+  /**
+   * Starts to build an agent.
+   *
+   * @param ring the ring buffer to drain, which must have no other consumer
+   * @return a builder, which needs at least one sketch
+   */
   public static Builder from(RingBuffer ring) {
     return new Builder(ring);
   }
 
   /**
-   * Does one batch, and returns the number of its messages. A step that has failed twice in a row
-   * is tried ten times a second, and in between this returns 0.
+   * Processes one batch of messages. An exception from a sketch, the locator or the handler is
+   * passed on, and the next call resumes the batch. A step that has failed twice in a row is
+   * retried ten times a second.
+   *
+   * @return the number of messages processed; 0 if there were none, or a retry is not yet due
    */
   @Override
   public int doWork() {
@@ -83,8 +108,9 @@ public final class IngestAgent implements Agent {
 
   /**
    * Drains what the ring holds now, and waits for messages that are being written. It gives up at a
-   * step that fails twice in a row. At the end it throws the first exception, if there was any,
-   * with the others suppressed.
+   * step that fails twice in a row, and leaves the rest in the ring. It closes no sketch.
+   *
+   * @throws RuntimeException the first failure while draining, with any others suppressed
    */
   @Override
   public void onClose() {
@@ -109,6 +135,7 @@ public final class IngestAgent implements Agent {
     }
   }
 
+  /** {@return {@code sketchbook-ingest}, which names the runner's thread} */
   @Override
   public String roleName() {
     return "sketchbook-ingest";
@@ -149,7 +176,7 @@ public final class IngestAgent implements Agent {
     }
   }
 
-  /** What an agent does with each message. */
+  /** Configures what an {@link IngestAgent} does with each message. */
   public static final class Builder {
     private final RingBuffer ring;
     private final List<Sketch> sketches = new ArrayList<>();
@@ -163,24 +190,55 @@ public final class IngestAgent implements Agent {
       this.ring = ring;
     }
 
-    /** Adds every key to a filter or a distinct counter. */
+    /**
+     * Makes the agent add every message's key to a filter or a HyperLogLog. Call this once for each
+     * sketch.
+     *
+     * @param sketch the sketch, which must stay open while the agent runs
+     * @return this builder
+     */
     public Builder into(KeySetSketch sketch) {
       sketches.add(sketch);
       return this;
     }
 
-    /** Counts every key in a Count-Min or a top-K. */
+    /**
+     * Makes the agent count every message's key in a Count-Min or a top-K. Call this once for each
+     * sketch.
+     *
+     * @param sketch the sketch, which must stay open while the agent runs
+     * @return this builder
+     */
     public Builder into(FrequencySketch sketch) {
       sketches.add(sketch);
       return this;
     }
 
-    /** Adds every key to a filter, and hands on each message whose key is new, at least once. */
+    /**
+     * Makes the agent add every key to a filter, and pass each message whose key is new to a
+     * handler, {@linkplain Delivery#AT_LEAST_ONCE at least once}. A message whose key is a false
+     * positive is not passed on.
+     *
+     * @param filter the filter that remembers the keys
+     * @param handler gets the messages in order; its buffer is valid only during the call
+     * @return this builder
+     * @throws IllegalStateException if the builder already has a first-seen filter
+     */
     public Builder firstSeen(MembershipFilter filter, MessageHandler handler) {
       return firstSeen(filter, Delivery.AT_LEAST_ONCE, handler);
     }
 
-    /** Does the same, with a choice of what a crash costs. An agent has one such filter. */
+    /**
+     * Makes the agent add every key to a filter, and pass each message whose key is new to a
+     * handler. A message whose key is a false positive is not passed on.
+     *
+     * @param filter the filter that remembers the keys
+     * @param delivery whether a crash may repeat calls to the handler, or lose them
+     * @param handler gets the messages in order; its buffer is valid only during the call
+     * @return this builder
+     * @throws IllegalStateException if the builder already has a first-seen filter
+     * @throws IllegalArgumentException if a counting filter is to deliver at most once
+     */
     public Builder firstSeen(MembershipFilter filter, Delivery delivery, MessageHandler handler) {
       if (firstSeen != null) {
         throw new IllegalStateException(
@@ -194,28 +252,48 @@ public final class IngestAgent implements Agent {
       return this;
     }
 
-    /** Sets where the key is; by default, it is the whole message. */
+    /**
+     * Sets where the key is in a message. By default it is the whole message.
+     *
+     * @param locator finds the key in each message
+     * @return this builder
+     */
     public Builder key(KeyLocator locator) {
       this.locator = locator;
       return this;
     }
 
-    /** Says that each key is a little-endian {@code long}, for {@link Sketch#keyForms} to tell. */
+    /**
+     * Declares that each key is a little-endian {@code long}, for {@link Sketch#keyForms} to
+     * report. The agent then reports and skips a message whose key is not 8 bytes.
+     *
+     * @return this builder
+     */
     public Builder longKeys() {
       form = KeyForm.LONG;
       return this;
     }
 
-    /** Sets the most messages in a batch; 1,024 by default. The agent never waits to fill one. */
+    /**
+     * Sets the most messages in a batch. The agent never waits to fill one.
+     *
+     * @param messages from 1 to 65,536; the default is 1,024
+     * @return this builder
+     * @throws IllegalArgumentException if the number is out of range
+     */
     public Builder batchSize(int messages) {
       batchSize = (int) Require.inRange("batchSize", messages, 1, MAX_BATCH_SIZE);
       return this;
     }
 
     /**
-     * Sets how long a half-written message may hold up the ring before its producer is taken for
-     * dead; 30 seconds by default. It must be longer than any pause of a living producer, which
-     * would otherwise write into space that others have been given.
+     * Sets how long a half-written message may hold up the ring before the agent takes its producer
+     * for dead, and drops it. This must be longer than any pause of a living producer, which would
+     * otherwise write into space that others have been given.
+     *
+     * @param timeout the time to wait; the default is 30 seconds
+     * @return this builder
+     * @throws IllegalArgumentException if the timeout is below a millisecond
      */
     public Builder unblockAfter(Duration timeout) {
       long millis = MILLISECONDS.convert(timeout);
@@ -224,7 +302,11 @@ public final class IngestAgent implements Agent {
       return this;
     }
 
-    /** Returns the agent, for an {@link org.agrona.concurrent.AgentRunner} to run. */
+    /**
+     * {@return the agent, for an {@link org.agrona.concurrent.AgentRunner} to run}
+     *
+     * @throws IllegalStateException if the builder was given no sketch
+     */
     public IngestAgent build() {
       if (firstSeen == null && sketches.isEmpty()) {
         throw new IllegalStateException("the agent has no sketch, so it would discard messages");

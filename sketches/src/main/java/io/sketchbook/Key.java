@@ -17,7 +17,7 @@ import java.util.UUID;
 import net.openhft.chronicle.bytes.BytesStore;
 
 /**
- * A key of several parts, such as a tenant and an id, that is the same in every process.
+ * A key of several parts, such as a tenant and an id, that is encoded alike in every process.
  *
  * <pre>{@code
  * Key key = new Key();
@@ -25,11 +25,11 @@ import net.openhft.chronicle.bytes.BytesStore;
  * }</pre>
  *
  * <p>A key of one part is the same key as that part alone. Several parts are framed, so ("ab", "c")
- * differs from ("a", "bc"), and from every text. A key is reusable and belongs to one thread. It
+ * differs from ("a", "bc"), and from every string. A key is reusable, and not thread-safe. It
  * allocates only when it outgrows its buffer.
  */
 public final class Key {
-  /** The most bytes that a key can have, with 5 for the frame of each part. */
+  /** The most bytes that a key can have, counting 5 for the frame of each part. */
   public static final int MAX_LENGTH = 1 << 30;
 
   /** Follows each part, before its length. No UTF-8 has this byte. */
@@ -47,10 +47,14 @@ public final class Key {
   private int parts;
   private boolean startsWithLong;
 
-  /** Makes a key with no parts. */
+  /** Creates a key with no parts. Add at least one before passing it to a sketch. */
   public Key() {}
 
-  /** Removes all parts, and returns this key. */
+  /**
+   * Removes all parts, so that the object can be reused for another key.
+   *
+   * @return this key
+   */
   public Key clear() {
     end = 0;
     parts = 0;
@@ -59,8 +63,12 @@ public final class Key {
   }
 
   /**
-   * Appends the UTF-8 of a text. A Chronicle {@link BytesStore} gives its readable bytes as they
-   * are.
+   * Appends text as the next part.
+   *
+   * @param part the text, taken as its UTF-8 bytes. A Chronicle {@link BytesStore} is taken as its
+   *     readable bytes, unchanged
+   * @return this key
+   * @throws IllegalArgumentException if the key would exceed {@link #MAX_LENGTH}
    */
   public Key add(CharSequence part) {
     requireNonNull(part, "part");
@@ -71,7 +79,13 @@ public final class Key {
     return append(utf8.array(), utf8.arrayOffset(), utf8.limit());
   }
 
-  /** Appends the 8 little-endian bytes of a number. */
+  /**
+   * Appends a number as the next part.
+   *
+   * @param part the number, taken as 8 little-endian bytes, so 42 and "42" are different parts
+   * @return this key
+   * @throws IllegalArgumentException if the key would exceed {@link #MAX_LENGTH}
+   */
   public Key add(long part) {
     reserve(Long.BYTES);
     LONG.set(bytes, end, part);
@@ -79,7 +93,13 @@ public final class Key {
     return endPart(Long.BYTES);
   }
 
-  /** Appends the 16 bytes of a UUID, most significant first. */
+  /**
+   * Appends a UUID as the next part.
+   *
+   * @param part the UUID, taken as 16 big-endian bytes, so it differs from its string form
+   * @return this key
+   * @throws IllegalArgumentException if the key would exceed {@link #MAX_LENGTH}
+   */
   public Key add(UUID part) {
     requireNonNull(part, "part");
     reserve(KeyBytes.UUID_BYTES);
@@ -88,23 +108,47 @@ public final class Key {
     return endPart(KeyBytes.UUID_BYTES);
   }
 
-  /** Appends a whole array. */
+  /**
+   * Appends a byte array as the next part.
+   *
+   * @param part the bytes, which are copied
+   * @return this key
+   * @throws IllegalArgumentException if the key would exceed {@link #MAX_LENGTH}
+   */
   public Key add(byte[] part) {
     return add(part, 0, requireNonNull(part, "part").length);
   }
 
-  /** Appends a slice of an array. */
+  /**
+   * Appends a slice of an array as the next part.
+   *
+   * @param part the array, from which the slice is copied
+   * @param offset the index of the part's first byte
+   * @param length the number of bytes in the part
+   * @return this key
+   * @throws IllegalArgumentException if the key would exceed {@link #MAX_LENGTH}
+   * @throws IndexOutOfBoundsException if the slice is not within the array
+   */
   public Key add(byte[] part, int offset, int length) {
     Objects.checkFromIndexSize(offset, length, requireNonNull(part, "part").length);
     return append(part, offset, length);
   }
 
-  /** Returns the hash from which every sketch works, as {@link KeyHash} gives it for other keys. */
+  /**
+   * {@return the {@link KeyHash} of the key's bytes, for {@code addHash} and the like on any
+   * sketch}
+   *
+   * @throws IllegalArgumentException if the key has no parts
+   */
   public long hash() {
     return KeyHash.of(bytes, 0, length());
   }
 
-  /** Returns a copy of the key's bytes, as {@link TopK.Entry#key} would report them. */
+  /**
+   * {@return a copy of the key's bytes, as {@link TopK.Entry#key} would report them}
+   *
+   * @throws IllegalArgumentException if the key has no parts
+   */
   public byte[] toByteArray() {
     return Arrays.copyOf(bytes, length());
   }

@@ -3,13 +3,16 @@ package io.sketchbook;
 import io.sketchbook.format.internal.StateWord;
 import java.util.Set;
 
-/** How keys were given to a sketch. The number 42 and the text "42" are different keys. */
+/**
+ * The form in which keys were given to a sketch, as {@link Sketch#keyForms} reports it. The form
+ * matters because the number 42 and the string "42" are different keys.
+ */
 public enum KeyForm {
-  /** As strings, arrays or buffers. */
+  /** Strings, UUIDs, arrays, buffers, and every {@link Key} other than a single number. */
   BYTES(StateWord.BYTE_KEYS),
-  /** As {@code long} values. */
+  /** Numbers: {@code long} values, or a {@link Key} whose only part is one. */
   LONG(StateWord.LONG_KEYS),
-  /** As hashes, of keys whose form the sketch never saw. */
+  /** Hashes, of keys whose form the sketch never saw. */
   HASH(StateWord.HASHED_KEYS);
 
   final int flag;
@@ -19,10 +22,12 @@ public enum KeyForm {
   }
 
   /**
-   * Says whether a sketch has keys, but none that could be of this form, so that all keys of this
-   * form would seem absent.
+   * Tests whether keys of this form would all seem absent from a sketch, because its keys were
+   * added in another form.
    *
    * @param held the sketch's {@link Sketch#keyForms}
+   * @return true if the sketch has keys, and none can be of this form. A hash may be of any form,
+   *     so it never conflicts
    */
   public boolean conflictsWith(Set<KeyForm> held) {
     return this != HASH && !held.isEmpty() && !held.contains(this) && !held.contains(HASH);

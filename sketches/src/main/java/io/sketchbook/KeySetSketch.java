@@ -15,10 +15,12 @@ import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
 
 /**
- * A sketch of a set of keys, whose {@code add} says whether the key was news to it. Each family
- * says what exactly that means.
+ * A sketch of a set of keys: a {@link MembershipFilter} or a {@link HyperLogLog}.
  *
- * <p>A key is its bytes, in whichever form they come. Adds take no lock and allocate nothing.
+ * <p>A key is its bytes, so a string and an array of its UTF-8 are the same key. Adds normally take
+ * no lock and allocate nothing. An add throws {@link NoSuchSketchException} if the sketch was
+ * deleted, {@link IllegalStateException} if the handle is closed, and {@link
+ * UnsupportedOperationException} if the store is read-only.
  */
 public abstract class KeySetSketch extends Sketch {
   /** No lambda, which would take two of the JIT's 15 levels of inlining. */
@@ -42,72 +44,197 @@ public abstract class KeySetSketch extends Sketch {
     super(handle);
   }
 
-  /** Adds the UTF-8 of a string. */
+  /**
+   * Adds a string key.
+   *
+   * @param key the text, taken as its UTF-8 bytes
+   * @return for a filter, true if the key is new, and false for a repeat or a false positive; of
+   *     racing callers at most one gets true, except in a counting filter. For a HyperLogLog,
+   *     whether the sketch changed, which most new keys do not cause
+   * @throws SketchFullException if a filter has no room for a new key, which is then not added
+   */
   public final boolean add(String key) {
     return insert(KeyHash.of(key), BYTE_KEYS);
   }
 
-  /** Adds the 8 little-endian bytes of a number. */
+  /**
+   * Adds a numeric key.
+   *
+   * @param key the number, taken as 8 little-endian bytes, so 42 and "42" are different keys
+   * @return for a filter, true if the key is new, and false for a repeat or a false positive; of
+   *     racing callers at most one gets true, except in a counting filter. For a HyperLogLog,
+   *     whether the sketch changed, which most new keys do not cause
+   * @throws SketchFullException if a filter has no room for a new key, which is then not added
+   */
   public final boolean add(long key) {
     return insert(KeyHash.of(key), LONG_KEYS);
   }
 
-  /** Adds the 16 bytes of a UUID, most significant first. */
+  /**
+   * Adds a UUID key.
+   *
+   * @param key the UUID, taken as 16 big-endian bytes, so it differs from its string form
+   * @return for a filter, true if the key is new, and false for a repeat or a false positive; of
+   *     racing callers at most one gets true, except in a counting filter. For a HyperLogLog,
+   *     whether the sketch changed, which most new keys do not cause
+   * @throws SketchFullException if a filter has no room for a new key, which is then not added
+   */
   public final boolean add(UUID key) {
     return insert(KeyHash.of(key), BYTE_KEYS);
   }
 
-  /** Adds a key of one or more parts. */
+  /**
+   * Adds a composite key.
+   *
+   * @param key the key's parts, which may be cleared and reused after the call
+   * @return for a filter, true if the key is new, and false for a repeat or a false positive; of
+   *     racing callers at most one gets true, except in a counting filter. For a HyperLogLog,
+   *     whether the sketch changed, which most new keys do not cause
+   * @throws SketchFullException if a filter has no room for a new key, which is then not added
+   * @throws IllegalArgumentException if the key has no parts
+   */
   public final boolean add(Key key) {
     return insert(Key.hashOf(key), key.form());
   }
 
-  /** Adds a whole array. */
+  /**
+   * Adds the key in a byte array.
+   *
+   * @param key the bytes of the key
+   * @return for a filter, true if the key is new, and false for a repeat or a false positive; of
+   *     racing callers at most one gets true, except in a counting filter. For a HyperLogLog,
+   *     whether the sketch changed, which most new keys do not cause
+   * @throws SketchFullException if a filter has no room for a new key, which is then not added
+   */
   public final boolean add(byte[] key) {
     return insert(KeyHash.of(key), BYTE_KEYS);
   }
 
-  /** Adds a slice of an array. */
+  /**
+   * Adds the key in a slice of an array.
+   *
+   * @param key the array that holds the key
+   * @param offset the index of the key's first byte
+   * @param length the number of bytes in the key
+   * @return for a filter, true if the key is new, and false for a repeat or a false positive; of
+   *     racing callers at most one gets true, except in a counting filter. For a HyperLogLog,
+   *     whether the sketch changed, which most new keys do not cause
+   * @throws SketchFullException if a filter has no room for a new key, which is then not added
+   * @throws IndexOutOfBoundsException if the slice is not within the array
+   */
   public final boolean add(byte[] key, int offset, int length) {
     return insert(KeyHash.of(key, offset, length), BYTE_KEYS);
   }
 
-  /** Adds the bytes from the position to the limit. */
+  /**
+   * Adds the key in a byte buffer.
+   *
+   * @param key the bytes from the position to the limit; the position does not move
+   * @return for a filter, true if the key is new, and false for a repeat or a false positive; of
+   *     racing callers at most one gets true, except in a counting filter. For a HyperLogLog,
+   *     whether the sketch changed, which most new keys do not cause
+   * @throws SketchFullException if a filter has no room for a new key, which is then not added
+   * @throws IllegalArgumentException if the buffer is at its end, as when it was filled and not
+   *     flipped
+   */
   public final boolean add(ByteBuffer key) {
     return insert(KeyHash.of(key), BYTE_KEYS);
   }
 
-  /** Adds a whole buffer. */
+  /**
+   * Adds the key in an Agrona buffer.
+   *
+   * @param key the bytes from index 0 to the buffer's capacity
+   * @return for a filter, true if the key is new, and false for a repeat or a false positive; of
+   *     racing callers at most one gets true, except in a counting filter. For a HyperLogLog,
+   *     whether the sketch changed, which most new keys do not cause
+   * @throws SketchFullException if a filter has no room for a new key, which is then not added
+   */
   public final boolean add(DirectBuffer key) {
     return insert(KeyHash.of(key), BYTE_KEYS);
   }
 
-  /** Adds a slice of a buffer. */
+  /**
+   * Adds the key in a slice of an Agrona buffer.
+   *
+   * @param key the buffer that holds the key
+   * @param offset the index of the key's first byte
+   * @param length the number of bytes in the key
+   * @return for a filter, true if the key is new, and false for a repeat or a false positive; of
+   *     racing callers at most one gets true, except in a counting filter. For a HyperLogLog,
+   *     whether the sketch changed, which most new keys do not cause
+   * @throws SketchFullException if a filter has no room for a new key, which is then not added
+   * @throws IndexOutOfBoundsException if the slice is not within the buffer
+   */
   public final boolean add(DirectBuffer key, int offset, int length) {
     return insert(KeyHash.of(key, offset, length), BYTE_KEYS);
   }
 
-  /** Adds the bytes from the read position to the read limit. */
+  /**
+   * Adds the key in Chronicle bytes.
+   *
+   * @param key the bytes from the read position to the read limit; the position does not move
+   * @return for a filter, true if the key is new, and false for a repeat or a false positive; of
+   *     racing callers at most one gets true, except in a counting filter. For a HyperLogLog,
+   *     whether the sketch changed, which most new keys do not cause
+   * @throws SketchFullException if a filter has no room for a new key, which is then not added
+   */
   public final boolean add(BytesStore<?, ?> key) {
     return insert(KeyHash.of(key), BYTE_KEYS);
   }
 
-  /** Adds a slice of a store. */
+  /**
+   * Adds the key in a slice of Chronicle bytes.
+   *
+   * @param key the bytes store that holds the key
+   * @param offset the absolute offset of the key's first byte
+   * @param length the number of bytes in the key
+   * @return for a filter, true if the key is new, and false for a repeat or a false positive; of
+   *     racing callers at most one gets true, except in a counting filter. For a HyperLogLog,
+   *     whether the sketch changed, which most new keys do not cause
+   * @throws SketchFullException if a filter has no room for a new key, which is then not added
+   * @throws IndexOutOfBoundsException if the slice is not between the start and the read limit
+   */
   public final boolean add(BytesStore<?, ?> key, long offset, long length) {
     return insert(KeyHash.of(key, offset, length), BYTE_KEYS);
   }
 
-  /** Adds a key that {@link KeyHash} has hashed. */
+  /**
+   * Adds a key that is already hashed.
+   *
+   * @param hash the result of {@link KeyHash#of(String) KeyHash.of} or {@link Key#hash}, never a
+   *     raw id
+   * @return for a filter, true if the key is new, and false for a repeat or a false positive; of
+   *     racing callers at most one gets true, except in a counting filter. For a HyperLogLog,
+   *     whether the sketch changed, which most new keys do not cause
+   * @throws SketchFullException if a filter has no room for a new key, which is then not added
+   */
   public final boolean addHash(long hash) {
     return insert(hash, HASHED_KEYS);
   }
 
-  /** Adds the keys of a batch in order, and returns for how many {@code add} would say true. */
+  /**
+   * Adds the keys of a batch in order, which on a large sketch is faster than adding each.
+   *
+   * @param batch the keys, which stay in the batch
+   * @return for a filter, the number of keys that were new; for a HyperLogLog, the number that
+   *     changed the sketch
+   * @throws SketchFullException if a filter has no room for all the new keys; none is then added
+   */
   public final int addAll(KeyBatch batch) {
     return addAll(batch, batch.keys.ignoredVerdicts);
   }
 
-  /** Does the same, and puts what {@code add} would say for each key at its index in results. */
+  /**
+   * Adds the keys of a batch in order, and reports on each.
+   *
+   * @param batch the keys, which stay in the batch
+   * @param results receives, at each key's index, whether the key was new to a filter, or changed a
+   *     HyperLogLog. A false positive is not new, nor is a key's repeat within the batch
+   * @return the number of keys whose result is true
+   * @throws SketchFullException if a filter has no room for all the new keys; none is then added
+   * @throws IllegalArgumentException if results is shorter than the batch
+   */
   public final int addAll(KeyBatch batch, boolean[] results) {
     batch.keys.requireResults(results.length);
     return handle.updateAll(

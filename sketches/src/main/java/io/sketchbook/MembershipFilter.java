@@ -7,15 +7,19 @@ import io.sketchbook.internal.store.Handle;
 import java.util.function.UnaryOperator;
 
 /**
- * A set that may wrongly hold a key, at a stated rate, but never wrongly lacks one.
+ * A Bloom filter of any kind: a set that has false positives at a stated rate, and no false
+ * negatives.
  *
- * <p>Once {@code add} has returned, every thread of every process finds the key. Of all who add one
- * key, at most one is told {@code true}; nobody is if the key was a false positive. That caller may
- * still die before it acts. Where a key must not be lost, query, act, and then add.
+ * <p>Once {@code add} has returned, every thread of every process finds the key. Of all callers
+ * that add one key, at most one gets {@code true}, except in a counting filter; none does if the
+ * key was a false positive. That caller may still die before it acts. Where work must not be lost,
+ * query, act, and add the key only once the act is durable. For example, add after the transaction
+ * has committed or the broker has acknowledged the send.
  *
- * <p>A filter so overfull that it errs at ten times its rate (or halfway to 1, if that is less)
- * refuses new keys with {@link SketchFullException}. It refuses a batch whole. An expiring filter
- * refuses once its current generation has used up its share of that error.
+ * <p>A filter of fixed size refuses new keys with {@link SketchFullException} once its false
+ * positives reach ten times its rate (or halfway to 1, if that is less), unless it allows overfill.
+ * An expiring filter refuses once its current generation has used up its share of that error, and a
+ * scalable one at its maximum size. A batch is refused whole.
  */
 public abstract class MembershipFilter extends KeySetSketch implements ReadableFilter {
   MembershipFilter(Handle handle) {
@@ -39,38 +43,53 @@ public abstract class MembershipFilter extends KeySetSketch implements ReadableF
         (kernel, keys, out) -> ((FilterKernel) kernel).containsAll(keys, out), batch.keys, results);
   }
 
-  /** Estimates the number of distinct keys, by reading all the cells. */
+  /**
+   * {@return an estimate of the number of distinct keys in the filter} This reads the whole filter;
+   * {@link #health} is the cheap call for a gauge.
+   */
   public final long approximateCount() {
     return load().approximateCount();
   }
 
-  /** Estimates the present rate of false positives, by reading all the cells. */
+  /**
+   * {@return the probability that the filter now reports a key that was never added} This reads the
+   * whole filter; {@link #health} estimates it from a sample.
+   */
   public final double expectedFpp() {
     return load().expectedFpp();
   }
 
-  /** Returns both of those and more, from one reading. */
+  /**
+   * {@return the filter's estimated number of keys, false-positive rate, fill and remaining room}
+   * This reads the whole filter; {@link #health} is the cheap call for a gauge.
+   */
   public final FilterLoad load() {
     return read(kernel -> ownKind(kernel).load());
   }
 
   /**
-   * Sets the length that the file of a growing filter never exceeds. The filter keeps its keys, and
-   * the change holds for every process and is on the disk when this returns.
+   * Sets the length that the file of a scalable filter never exceeds. The filter keeps its keys,
+   * and the change holds for every process and is on the disk when this returns.
    *
    * @param bytes at least the present length; {@link Long#MAX_VALUE} for no limit
-   * @throws IllegalArgumentException if the file is longer already, or the filter does not grow
+   * @throws IllegalArgumentException if the file is longer already, or a limit is set on a filter
+   *     that does not grow
+   * @throws UnsupportedOperationException if the store is read-only
+   * @throws java.io.UncheckedIOException if the change cannot be written to the disk
    */
   public final void setMaxSize(long bytes) {
     changeLimits(limits -> new Limits(limits.allowsOverfill(), bytes));
   }
 
   /**
-   * Sets whether a filter of fixed size takes new keys however often it then errs. The filter keeps
-   * its keys, and the change holds for every process and is on the disk when this returns.
+   * Sets whether a filter of fixed size goes on taking new keys, however high its false-positive
+   * rate gets. The filter keeps its keys, and the change holds for every process and is on the disk
+   * when this returns.
    *
    * @param allowed false to refuse new keys with {@link SketchFullException} once it is overfull
    * @throws IllegalArgumentException if overfill is to be allowed in a filter that grows
+   * @throws UnsupportedOperationException if the store is read-only
+   * @throws java.io.UncheckedIOException if the change cannot be written to the disk
    */
   public final void setAllowsOverfill(boolean allowed) {
     changeLimits(limits -> new Limits(allowed, limits.maxBytes()));

@@ -1,10 +1,17 @@
 package io.sketchbook;
 
-/** The store has no sketch of that name, or the sketch behind a handle was deleted. */
+/**
+ * Thrown when the store has no sketch of a name, or the sketch behind a handle was deleted. Such a
+ * handle stays unusable even if the name is created again: ask the store for a new one.
+ */
 public final class NoSuchSketchException extends IllegalStateException {
   private static final long serialVersionUID = 1L;
 
-  /** Takes a message that names the sketch and the remedy. */
+  /**
+   * Creates the exception.
+   *
+   * @param message names the sketch and the remedy
+   */
   public NoSuchSketchException(String message) {
     super(message);
   }

@@ -40,12 +40,18 @@ public final class Rebuilder {
   // late finds the same filter as the live one.
 
   /**
-   * Reads the table.
+   * Reads the keys of a table into a new filter.
    *
-   * @param <E> what the database may throw
+   * @param <E> the exception that the database may throw
    */
   public interface Scan<E extends Exception> {
-    /** Adds at least the keys of the rows that were committed before this call and still exist. */
+    /**
+     * Adds to a filter at least the keys of the rows that were committed before this call and still
+     * exist.
+     *
+     * @param staged the new filter, whose handle is closed after this call
+     * @throws E if the table cannot be read, which abandons the rebuild
+     */
     void addKeysTo(MembershipFilter staged) throws E;
   }
 
@@ -64,9 +70,12 @@ public final class Rebuilder {
   }
 
   /**
-   * Returns the rebuilder of the filter with this name, which need not exist yet.
+   * {@return a rebuilder for one filter of a store}
    *
+   * @param store the store that holds the filter
+   * @param name the filter's name; the filter need not exist yet
    * @throws UnsupportedOperationException if the store is read-only
+   * @throws java.io.UncheckedIOException if the directory for pending keys cannot be created
    */
   public static Rebuilder of(SketchStore store, String name) {
     if (store.isReadOnly()) {
@@ -78,17 +87,29 @@ public final class Rebuilder {
     return new Rebuilder(store, name);
   }
 
-  /** Begins to announce the keys of one transaction. It waits for no rebuild and no insert. */
+  /**
+   * Begins to announce the keys of one database transaction. This waits for no rebuild and no other
+   * insert.
+   *
+   * @return the insert, which the caller must close
+   * @throws java.io.UncheckedIOException if the insert cannot be recorded
+   */
   public Insert beginInsert() {
     return new Insert(call("record an insert in", pending::newEntry));
   }
 
   /**
-   * Builds a new filter from a scan, and puts it in the place of the live one, if there is one. If
-   * another rebuild of this filter is under way, in any process, waits for its end first. If the
-   * scan throws, the live filter stays as it is.
+   * Builds a new filter from a scan, and atomically puts it in the place of the live one, if there
+   * is one. If another rebuild of this filter is under way, in any process, this first waits for it
+   * to end. If the scan throws, the live filter stays as it is.
    *
+   * @param <E> the exception that the scan may throw
+   * @param spec the new filter's parameters, with room for the scanned rows and those to come
+   * @param scan adds the table's keys to the new filter
+   * @throws E if the scan throws it
    * @throws IllegalArgumentException if the live filter is of another kind
+   * @throws SketchFullException if the keys overfill the new filter
+   * @throws java.io.UncheckedIOException if the new filter cannot be written
    */
   public <E extends Exception> void rebuild(FilterSpec<?> spec, Scan<E> scan) throws E {
     LockFile.Lock alone = call("lock", pending::lockOutOtherRebuilds);
@@ -155,39 +176,93 @@ public final class Rebuilder {
       this.entry = entry;
     }
 
-    /** Adds the UTF-8 of a string. */
+    /**
+     * Adds a string key to the filter and to any rebuild of it. Call this before the commit, and do
+     * not commit if it throws.
+     *
+     * @param key the text, taken as its UTF-8 bytes
+     * @throws SketchFullException if the live or the staged filter has no room
+     * @throws IllegalStateException if this insert has ended
+     * @throws java.io.UncheckedIOException if the key cannot be recorded
+     */
     public void add(String key) {
       announce(filter -> filter.add(key), KeyHash.of(key));
     }
 
-    /** Adds the 8 little-endian bytes of a number. */
+    /**
+     * Adds a numeric key to the filter and to any rebuild of it. Call this before the commit, and
+     * do not commit if it throws.
+     *
+     * @param key the number, taken as 8 little-endian bytes, so 42 and "42" are different keys
+     * @throws SketchFullException if the live or the staged filter has no room
+     * @throws IllegalStateException if this insert has ended
+     * @throws java.io.UncheckedIOException if the key cannot be recorded
+     */
     public void add(long key) {
       announce(filter -> filter.add(key), KeyHash.of(key));
     }
 
-    /** Adds the 16 bytes of a UUID, most significant first. */
+    /**
+     * Adds a UUID key to the filter and to any rebuild of it. Call this before the commit, and do
+     * not commit if it throws.
+     *
+     * @param key the UUID, taken as 16 big-endian bytes, so it differs from its string form
+     * @throws SketchFullException if the live or the staged filter has no room
+     * @throws IllegalStateException if this insert has ended
+     * @throws java.io.UncheckedIOException if the key cannot be recorded
+     */
     public void add(UUID key) {
       announce(filter -> filter.add(key), KeyHash.of(key));
     }
 
-    /** Adds a key of one or more parts. */
+    /**
+     * Adds a composite key to the filter and to any rebuild of it. Call this before the commit, and
+     * do not commit if it throws.
+     *
+     * @param key the key's parts, which may be cleared and reused after the call
+     * @throws SketchFullException if the live or the staged filter has no room
+     * @throws IllegalStateException if this insert has ended
+     * @throws java.io.UncheckedIOException if the key cannot be recorded
+     * @throws IllegalArgumentException if the key has no parts
+     */
     public void add(Key key) {
       announce(filter -> filter.add(key), Key.hashOf(key));
     }
 
-    /** Adds a whole array. */
+    /**
+     * Adds the key in a byte array to the filter and to any rebuild of it. Call this before the
+     * commit, and do not commit if it throws.
+     *
+     * @param key the bytes of the key
+     * @throws SketchFullException if the live or the staged filter has no room
+     * @throws IllegalStateException if this insert has ended
+     * @throws java.io.UncheckedIOException if the key cannot be recorded
+     */
     public void add(byte[] key) {
       announce(filter -> filter.add(key), KeyHash.of(key));
     }
 
-    /** Adds the keys of a batch, with one write to the record for all of them. */
+    /**
+     * Adds the keys of a batch to the filter and to any rebuild of it, with one write to record
+     * them all. Call this before the commit, and do not commit if it throws.
+     *
+     * @param batch the keys of the inserted rows
+     * @throws SketchFullException if the live or the staged filter has no room
+     * @throws IllegalStateException if this insert has ended
+     * @throws java.io.UncheckedIOException if the keys cannot be recorded
+     */
     public void addAll(KeyBatch batch) {
       long[] hashes = new long[batch.size()];
       Arrays.setAll(hashes, batch::hash);
       announce(filter -> filter.addAll(batch), hashes);
     }
 
-    /** Says that the database has confirmed the commit, and closes this insert. */
+    /**
+     * Reports that the database has confirmed the commit, and closes this insert.
+     *
+     * @throws IllegalStateException if this insert has ended
+     * @throws java.io.UncheckedIOException if the record of its keys cannot be cleared
+     */
     public void committed() {
       requireOpen();
       try {

@@ -6,69 +6,160 @@ import java.util.UUID;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
 
-/**
- * A filter from which keys can be removed. {@code remove} returns false, and changes nothing, for a
- * key that is certainly absent.
- */
+/** A filter from which keys can be removed. A key that was added twice must be removed twice. */
 public interface RemovableFilter extends ReadableFilter {
-  /** Removes the UTF-8 of a string. */
+  /**
+   * Undoes one add of a string key. Remove only keys that were added: removing a false positive
+   * makes other keys vanish.
+   *
+   * @param key the text, taken as its UTF-8 bytes
+   * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
+   */
   default boolean remove(String key) {
     return removeHash(KeyHash.of(key));
   }
 
-  /** Removes the 8 little-endian bytes of a number. */
+  /**
+   * Undoes one add of a numeric key. Remove only keys that were added: removing a false positive
+   * makes other keys vanish.
+   *
+   * @param key the number, taken as 8 little-endian bytes, so 42 and "42" are different keys
+   * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
+   */
   default boolean remove(long key) {
     return removeHash(KeyHash.of(key));
   }
 
-  /** Removes the 16 bytes of a UUID, most significant first. */
+  /**
+   * Undoes one add of a UUID key. Remove only keys that were added: removing a false positive makes
+   * other keys vanish.
+   *
+   * @param key the UUID, taken as 16 big-endian bytes, so it differs from its string form
+   * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
+   */
   default boolean remove(UUID key) {
     return removeHash(KeyHash.of(key));
   }
 
-  /** Removes a key of one or more parts. */
+  /**
+   * Undoes one add of a composite key. Remove only keys that were added: removing a false positive
+   * makes other keys vanish.
+   *
+   * @param key the key's parts, which may be cleared and reused after the call
+   * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
+   * @throws IllegalArgumentException if the key has no parts
+   */
   default boolean remove(Key key) {
     return removeHash(Key.hashOf(key));
   }
 
-  /** Removes a whole array. */
+  /**
+   * Undoes one add of the key in a byte array. Remove only keys that were added: removing a false
+   * positive makes other keys vanish.
+   *
+   * @param key the bytes of the key
+   * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
+   */
   default boolean remove(byte[] key) {
     return removeHash(KeyHash.of(key));
   }
 
-  /** Removes a slice of an array. */
+  /**
+   * Undoes one add of the key in a slice of an array. Remove only keys that were added: removing a
+   * false positive makes other keys vanish.
+   *
+   * @param key the array that holds the key
+   * @param offset the index of the key's first byte
+   * @param length the number of bytes in the key
+   * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
+   * @throws IndexOutOfBoundsException if the slice is not within the array
+   */
   default boolean remove(byte[] key, int offset, int length) {
     return removeHash(KeyHash.of(key, offset, length));
   }
 
-  /** Removes the bytes from the position to the limit. */
+  /**
+   * Undoes one add of the key in a byte buffer. Remove only keys that were added: removing a false
+   * positive makes other keys vanish.
+   *
+   * @param key the bytes from the position to the limit; the position does not move
+   * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
+   * @throws IllegalArgumentException if the buffer is at its end, as when it was filled and not
+   *     flipped
+   */
   default boolean remove(ByteBuffer key) {
     return removeHash(KeyHash.of(key));
   }
 
-  /** Removes a whole buffer. */
+  /**
+   * Undoes one add of the key in an Agrona buffer. Remove only keys that were added: removing a
+   * false positive makes other keys vanish.
+   *
+   * @param key the bytes from index 0 to the buffer's capacity
+   * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
+   */
   default boolean remove(DirectBuffer key) {
     return removeHash(KeyHash.of(key));
   }
 
-  /** Removes a slice of a buffer. */
+  /**
+   * Undoes one add of the key in a slice of an Agrona buffer. Remove only keys that were added:
+   * removing a false positive makes other keys vanish.
+   *
+   * @param key the buffer that holds the key
+   * @param offset the index of the key's first byte
+   * @param length the number of bytes in the key
+   * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
+   * @throws IndexOutOfBoundsException if the slice is not within the buffer
+   */
   default boolean remove(DirectBuffer key, int offset, int length) {
     return removeHash(KeyHash.of(key, offset, length));
   }
 
-  /** Removes the bytes from the read position to the read limit. */
+  /**
+   * Undoes one add of the key in Chronicle bytes. Remove only keys that were added: removing a
+   * false positive makes other keys vanish.
+   *
+   * @param key the bytes from the read position to the read limit; the position does not move
+   * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
+   */
   default boolean remove(BytesStore<?, ?> key) {
     return removeHash(KeyHash.of(key));
   }
 
-  /** Removes a slice of a store. */
+  /**
+   * Undoes one add of the key in a slice of Chronicle bytes. Remove only keys that were added:
+   * removing a false positive makes other keys vanish.
+   *
+   * @param key the bytes store that holds the key
+   * @param offset the absolute offset of the key's first byte
+   * @param length the number of bytes in the key
+   * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
+   * @throws IndexOutOfBoundsException if the slice is not between the start and the read limit
+   */
   default boolean remove(BytesStore<?, ?> key, long offset, long length) {
     return removeHash(KeyHash.of(key, offset, length));
   }
 
-  /** Removes a key that {@link KeyHash} has hashed. */
+  /**
+   * Undoes one add of a key that is already hashed. Remove only keys that were added: removing a
+   * false positive makes other keys vanish.
+   *
+   * @param hash the result of {@link KeyHash#of(String) KeyHash.of} or {@link Key#hash}, never a
+   *     raw id
+   * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
+   */
   boolean removeHash(long hash);
 
-  /** Puts what {@code remove} says for each key at its index in results, and counts the trues. */
+  /**
+   * Undoes one add of each key of a batch, in order. Remove only keys that were added: removing a
+   * false positive makes other keys vanish.
+   *
+   * @param batch the keys, which stay in the batch
+   * @param results receives, at each key's index, true if the key seemed present, and false if it
+   *     was certainly absent
+   * @return the number of keys whose result is true
+   * @throws IllegalArgumentException if results is shorter than the batch
+   */
   int removeAll(KeyBatch batch, boolean[] results);
 }

@@ -5,10 +5,12 @@ import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.store.Handle;
 
 /**
- * A Bloom filter that grows inside its file, and keeps its rate however many keys come.
+ * A Bloom filter that grows inside its file, and keeps its false-positive rate as keys arrive. Get
+ * one from {@link SketchStore#scalableBloom}.
  *
- * <p>While it grows, adders of new keys may wait; queries never do. At its maximum size, new keys
- * get a {@link SketchFullException}; on a full disk, an {@link java.io.UncheckedIOException}.
+ * <p>While it grows, adds of new keys may wait; queries never do. An add that needs it to grow
+ * throws {@link SketchFullException} at its maximum size, and {@link java.io.UncheckedIOException}
+ * on a full disk.
  */
 public final class ScalableBloomFilter extends MembershipFilter {
   ScalableBloomFilter(Handle handle) {
@@ -20,7 +22,10 @@ public final class ScalableBloomFilter extends MembershipFilter {
     return (ScalableBloomSpec) read(Kinds::specOf);
   }
 
-  /** Returns the number of stages, which is one until the filter first grows. */
+  /**
+   * {@return the number of fixed-size filters that this one consists of} It starts at 1, and rises
+   * by one with each growth. A query for an absent key reads every stage.
+   */
   public int stages() {
     return read(kernel -> ownKind(kernel).stageCount());
   }

@@ -13,7 +13,8 @@ import java.util.function.Function;
  * A handle to one sketch in a store. Any number of threads may share it.
  *
  * <p>If the sketch is replaced, the handle moves to the new one. If it is deleted, calls throw
- * {@link NoSuchSketchException}. After {@link #close}, they throw {@link IllegalStateException}.
+ * {@link NoSuchSketchException}. After {@link #close}, they throw {@link IllegalStateException}. In
+ * a read-only store, every update throws {@link UnsupportedOperationException}.
  */
 public abstract class Sketch implements AutoCloseable {
   final Handle handle;
@@ -22,45 +23,58 @@ public abstract class Sketch implements AutoCloseable {
     this.handle = handle;
   }
 
-  /** Returns the name of the sketch in its store. */
+  /** {@return the name of the sketch in its store} */
   public final String name() {
     return handle.last().file.name();
   }
 
   /**
-   * Returns a number that tells this sketch from any other that has had its name. It stays the same
-   * when the sketch is replaced or restored, and is new when the name is deleted and created again.
-   * A staged sketch takes the id of the one that it replaces. A sketch begun in format 1 has id 0.
+   * {@return a number that tells this sketch from any other that has had its name} It stays the
+   * same when the sketch is replaced or restored, and is new when the name is deleted and created
+   * again. A staged sketch takes the id of the one that it replaces. A sketch begun in file format
+   * 1 has the id 0.
    */
   public final long id() {
     return read(kernel -> SketchFile.of(kernel).sketchId());
   }
 
-  /** Returns the parameters of the sketch, which a replacement may change. */
+  /**
+   * {@return the sketch's present parameters} They change if the sketch is replaced, or if a
+   * filter's limits are set.
+   */
   public abstract SketchSpec<?> spec();
 
   /**
-   * Returns an empty batch for up to this many keys. A batch made by a top-K also works with every
-   * other kind.
+   * {@return an empty batch of keys that this sketch accepts} A batch made by a top-K also works
+   * with every other kind.
+   *
+   * @param capacity the most keys that the batch can hold
+   * @throws IllegalArgumentException if the capacity is not from 1 to {@link KeyBatch#MAX_CAPACITY}
    */
   public final KeyBatch newBatch(int capacity) {
     return spec().newBatch(capacity);
   }
 
-  /** Returns the length of the file. */
+  /** {@return the present length of the sketch's file, in bytes} */
   public final long sizeInBytes() {
     return read(Kernel::byteSize);
   }
 
   /**
-   * Returns how full and how accurate the sketch is. It reads a sample of fixed size and writes
-   * nothing, so a gauge can ask every second.
+   * {@return how full and how accurate the sketch is} This reads a sample of fixed size and writes
+   * nothing, so a gauge can call it every second.
+   *
+   * @throws NoSuchSketchException if the sketch was deleted
+   * @throws IllegalStateException if this handle or its store is closed
    */
   public final Health health() {
     return read(kernel -> kernel.health(WriterMark.mayHaveLostAdds(SketchFile.of(kernel))));
   }
 
-  /** Returns the forms in which keys have been added, by any process. */
+  /**
+   * {@return the forms in which any process has added keys} They reveal a writer that adds numbers
+   * while a reader asks for strings.
+   */
   public final Set<KeyForm> keyForms() {
     long state = read(kernel -> kernel.host.state());
     Set<KeyForm> forms = EnumSet.allOf(KeyForm.class);
@@ -69,34 +83,43 @@ public abstract class Sketch implements AutoCloseable {
   }
 
   /**
-   * Says whether adds that returned may be missing from this sketch, or from one merged into it:
-   * because the disk failed to take them, or because the machine went down between an add and the
-   * next clean close. It stays true until {@link SketchStore#dismissLostAdds}.
+   * {@return true if adds that returned may be missing from this sketch, or from one merged into
+   * it} Either the disk failed to write them, or the machine went down between an add and the next
+   * clean close. The warning stays until {@link SketchStore#dismissLostAdds}.
    */
   public final boolean mayHaveLostAdds() {
     return read(kernel -> WriterMark.mayHaveLostAdds(SketchFile.of(kernel)));
   }
 
   /**
-   * Returns once every add that has returned, in any process, is on the disk. A read-only handle
-   * does that too.
+   * Waits until every add that has returned, in any process, is on the disk, and so survives a
+   * power loss. This works on a read-only handle too. An add needs no sync to be seen by other
+   * processes, or to survive a kill.
    *
-   * @throws java.io.UncheckedIOException if the disk has failed to take any since this store opened
-   *     the sketch, whichever process met the failure first
+   * @throws java.io.UncheckedIOException if the disk has failed to write any add since this store
+   *     opened the sketch, whichever process met the failure first
+   * @throws NoSuchSketchException if the sketch was deleted
+   * @throws IllegalStateException if this handle or its store is closed
    */
   public final void sync() {
     handle.sync();
   }
 
   /**
-   * Ends this handle only. If it has updated the sketch, it first syncs; if not, it does not touch
-   * the disk. Closing the store does so for all of its handles.
+   * Closes this handle, and no other. If the handle has been used to update the sketch, this syncs
+   * the file, which costs an fsync; otherwise it does not touch the disk. Closing twice is
+   * harmless, and closing the store closes all its handles.
+   *
+   * @throws java.io.UncheckedIOException if the sync fails; the handle is closed even so
+   * @throws NoSuchSketchException if there are updates to sync, but the file was removed or moved
+   *     without the store's knowledge
    */
   @Override
   public final void close() {
     handle.close();
   }
 
+  /** {@return the sketch's kind and file, for a log} */
   @Override
   public final String toString() {
     SketchFile file = handle.last().file;

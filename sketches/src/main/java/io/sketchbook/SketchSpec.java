@@ -24,22 +24,25 @@ public abstract class SketchSpec<S extends Sketch> implements Serializable {
 
   SketchSpec() {}
 
-  /** Returns the kind as the command line spells it, such as {@code bloom}. */
+  /** {@return the kind of sketch as the command line spells it, such as {@code bloom}} */
   public final String kind() {
     return layout().kind().label();
   }
 
-  /** Returns the seed, which is 0 unless another was asked for. */
+  /** {@return the seed that is mixed into every key's hash, which is 0 by default} */
   public final long seed() {
     return layout().seed();
   }
 
-  /** Returns the length of a new file. */
+  /** {@return the length in bytes of a new sketch's file} */
   public final long sizeInBytes() {
     return layout().byteSize();
   }
 
-  /** Returns what was asked for, in a fixed order. Specs of one kind are equal if these are. */
+  /**
+   * {@return the parameters by name, in a fixed order, as an unmodifiable map} Specs of one kind
+   * are equal if these are.
+   */
   public final Map<String, Object> parameters() {
     Map<String, Object> parameters = new LinkedHashMap<>();
     describe(parameters);
@@ -47,12 +50,20 @@ public abstract class SketchSpec<S extends Sketch> implements Serializable {
     return Collections.unmodifiableMap(parameters);
   }
 
-  /** Says whether sketches of this spec can be merged into one another. */
+  /**
+   * {@return true if sketches of this spec can be merged into one another} Scalable and expiring
+   * filters, conservative Count-Min sketches and hash rings cannot.
+   */
   public final boolean isMergeable() {
     return layout().mergeRule().takesMerges();
   }
 
-  /** Returns an empty batch that a sketch of this spec takes. */
+  /**
+   * {@return an empty batch of keys that a sketch of this spec accepts}
+   *
+   * @param capacity the most keys that the batch can hold
+   * @throws IllegalArgumentException if the capacity is not from 1 to {@link KeyBatch#MAX_CAPACITY}
+   */
   public KeyBatch newBatch(int capacity) {
     return new KeyBatch(capacity);
   }

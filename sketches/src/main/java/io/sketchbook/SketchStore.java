@@ -39,13 +39,14 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>The shorthands, such as {@link #bloom}, open a sketch of their kind that exists if it meets
- * the request: it has at least that capacity, and at most that error. So a program still starts
- * after its sketch was replaced by a larger one. {@link #openOrCreate} wants exactly the same
- * parameters.
+ * <p>The shorthands, such as {@link #bloom}, open an existing sketch of their kind if it meets the
+ * request: it has at least that capacity and at most that error, whatever its seed and limits. So a
+ * program still starts after its sketch was replaced by a larger one. {@link #openOrCreate}
+ * requires exactly the same parameters.
  *
- * <p>A name is any text of up to 512 bytes in UTF-8. Asking for a sketch that is already mapped is
- * cheap, and its handle need not be closed: closing the store closes them all.
+ * <p>A name is any text of 1 to 512 bytes in UTF-8. Asking for a sketch that is already mapped is
+ * cheap, and its handle need not be closed: closing the store closes them all. After that, calls
+ * that use a sketch or list names throw {@link IllegalStateException}.
  */
 public final class SketchStore implements AutoCloseable {
   private static final int DEFAULT_MAX_MAPPED = 16_384;
@@ -57,12 +58,28 @@ public final class SketchStore implements AutoCloseable {
     this.store = store;
   }
 
-  /** Opens a store, creating its directory if needed. */
+  /**
+   * Opens a store for reading and writing, and creates its directory if needed.
+   *
+   * @param directory the store's directory, on a local file system
+   * @return the store, which the caller should close
+   * @throws IllegalArgumentException if the path is not on the default file system
+   * @throws UncheckedIOException if the directory cannot be created or written, or is on a network
+   *     file system
+   */
   public static SketchStore open(Path directory) {
     return builder(directory).open();
   }
 
-  /** Opens a store that exists. Nothing is ever written, so the directory may be read-only. */
+  /**
+   * Opens an existing store for reading. Nothing is ever written, so the directory may be
+   * read-only, and every change throws {@link UnsupportedOperationException}.
+   *
+   * @param directory the store's directory
+   * @return the store, which the caller should close
+   * @throws IllegalArgumentException if the path is not on the default file system
+   * @throws UncheckedIOException if the directory does not exist or cannot be read
+   */
   public static SketchStore openReadOnly(Path directory) {
     return builder(directory).readOnly().open();
   }
@@ -70,14 +87,21 @@ public final class SketchStore implements AutoCloseable {
   /**
    * Opens an empty store for a test. It never syncs, and its directory under {@code java.io.tmpdir}
    * is removed when it is closed, or else when the JVM exits.
+   *
+   * @return the store, which the caller should close
+   * @throws UncheckedIOException if the directory cannot be created
    */
   public static SketchStore temporary() {
     return temporary(InstantSource.system());
   }
 
   /**
-   * Opens an empty store for a test, as {@link #temporary()} does, whose sketches forget by this
-   * clock.
+   * Opens an empty store for a test that controls the time. It never syncs, and its directory under
+   * {@code java.io.tmpdir} is removed when it is closed, or else when the JVM exits.
+   *
+   * @param clock the clock by which keys expire
+   * @return the store, which the caller should close
+   * @throws UncheckedIOException if the directory cannot be created
    */
   public static SketchStore temporary(InstantSource clock) {
     WordFile.requireMappable();
@@ -90,18 +114,49 @@ public final class SketchStore implements AutoCloseable {
             () -> Store.temporary(kernels, DEFAULT_MAX_MAPPED)));
   }
 
-  /** Starts to open a store with other than the default options. */
+  /**
+   * Starts to configure a store, such as one that syncs in the background.
+   *
+   * @param directory the store's directory
+   * @return a builder with the default options
+   */
   public static Builder builder(Path directory) {
     return new Builder(directory);
   }
 
-  /** Opens or creates the filter of {@link BloomSpec#of}. */
+  /**
+   * Opens or creates a Bloom filter of fixed size. An existing one is opened as it is if its
+   * capacity is at least {@code expectedKeys} and its rate is at most {@code fpp}.
+   *
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @param expectedKeys the number of distinct keys that it must hold
+   * @param fpp the highest acceptable false-positive rate, above 0 and below 1
+   * @return a handle to the filter
+   * @throws IllegalArgumentException if an argument is out of range, or the name holds another kind
+   *     of sketch or one that falls short
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
+   */
   public BloomFilter bloom(String name, long expectedKeys, double fpp) {
     return openAtLeast(
         name, specs.get(BloomSpec.class, () -> BloomSpec.of(expectedKeys, fpp), expectedKeys, fpp));
   }
 
-  /** Opens or creates the filter of {@link ScalableBloomSpec#of}. */
+  /**
+   * Opens or creates a Bloom filter that grows as keys arrive. An existing one is opened as it is
+   * if its rate is at most {@code fpp}, whatever its initial capacity and maximum size.
+   *
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @param initialKeys the number of distinct keys that a new filter holds before it first grows
+   * @param fpp the highest acceptable false-positive rate, above 0 and below 1
+   * @return a handle to the filter
+   * @throws IllegalArgumentException if an argument is out of range, or the name holds another kind
+   *     of sketch or one that falls short
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
+   */
   public ScalableBloomFilter scalableBloom(String name, long initialKeys, double fpp) {
     return openAtLeast(
         name,
@@ -112,7 +167,20 @@ public final class SketchStore implements AutoCloseable {
             fpp));
   }
 
-  /** Opens or creates the filter of {@link CountingBloomSpec#of}. */
+  /**
+   * Opens or creates a Bloom filter from which keys can be removed. An existing one is opened as it
+   * is if its capacity is at least {@code expectedKeys} and its rate is at most {@code fpp}.
+   *
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @param expectedKeys the number of distinct keys that it must hold at one time
+   * @param fpp the highest acceptable false-positive rate, above 0 and below 1
+   * @return a handle to the filter
+   * @throws IllegalArgumentException if an argument is out of range, or the name holds another kind
+   *     of sketch or one that falls short
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
+   */
   public CountingBloomFilter countingBloom(String name, long expectedKeys, double fpp) {
     return openAtLeast(
         name,
@@ -123,7 +191,22 @@ public final class SketchStore implements AutoCloseable {
             fpp));
   }
 
-  /** Opens or creates the filter of {@link ExpiringBloomSpec#of}. */
+  /**
+   * Opens or creates a Bloom filter that forgets a key between one and one and a half windows after
+   * its last add. An existing one is opened as it is if it has the same window, a capacity of at
+   * least {@code keysPerWindow}, a rate of at most {@code fpp}, and at least two generations.
+   *
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @param keysPerWindow the most distinct keys in any one window
+   * @param fpp the highest acceptable false-positive rate, above 0 and below 1
+   * @param window the least time for which a key is held, from 10 milliseconds to 10 years
+   * @return a handle to the filter
+   * @throws IllegalArgumentException if an argument is out of range, or the name holds another kind
+   *     of sketch or one that falls short
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
+   */
   public ExpiringBloomFilter expiringBloom(
       String name, long keysPerWindow, double fpp, Duration window) {
     return openAtLeast(
@@ -136,32 +219,109 @@ public final class SketchStore implements AutoCloseable {
             window));
   }
 
-  /** Opens or creates a distinct counter of 16 KiB, with a standard error of 0.59%. */
+  /**
+   * Opens or creates a distinct counter of precision 14, which takes 16 KiB and has a standard
+   * error of 0.59%. An existing one is opened as it is if its precision is at least 14.
+   *
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @return a handle to the counter
+   * @throws IllegalArgumentException if the name holds another kind of sketch or one that falls
+   *     short
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
+   */
   public HyperLogLog hyperLogLog(String name) {
     return hyperLogLog(name, HyperLogLogSpec.DEFAULT_PRECISION);
   }
 
-  /** Opens or creates the distinct counter of {@link HyperLogLogSpec#of}. */
+  /**
+   * Opens or creates a distinct counter of 2<sup>precision</sup> bytes. An existing one is opened
+   * as it is if its precision is at least this one.
+   *
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @param precision from 3 to 24; two more halve the error, which is 0.59% at 14
+   * @return a handle to the counter
+   * @throws IllegalArgumentException if an argument is out of range, or the name holds another kind
+   *     of sketch or one that falls short
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
+   */
   public HyperLogLog hyperLogLog(String name, int precision) {
     return openAtLeast(name, HyperLogLogSpec.of(precision));
   }
 
-  /** Opens or creates the sketch of {@link CountMinSpec#of}. */
+  /**
+   * Opens or creates a Count-Min sketch, which estimates how often each key was added. An existing
+   * one is opened as it is if it is not conservative, and its epsilon and delta are at most these.
+   *
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @param epsilon the most that an estimate may be too high, as a fraction of the sum of all
+   *     counts
+   * @param delta the probability that an estimate is higher still
+   * @return a handle to the sketch
+   * @throws IllegalArgumentException if an argument is out of range, or the name holds another kind
+   *     of sketch or one that falls short
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
+   */
   public CountMin countMin(String name, double epsilon, double delta) {
     return openAtLeast(name, CountMinSpec.of(epsilon, delta));
   }
 
-  /** Opens or creates the same with {@linkplain CountMinSpec#conservative conservative} update. */
+  /**
+   * Opens or creates a Count-Min sketch with conservative update, which over-counts less but cannot
+   * be the target of a merge. An existing one is opened as it is if it is conservative, and its
+   * epsilon and delta are at most these.
+   *
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @param epsilon the most that an estimate may be too high, as a fraction of the sum of all
+   *     counts
+   * @param delta the probability that an estimate is higher still
+   * @return a handle to the sketch
+   * @throws IllegalArgumentException if an argument is out of range, or the name holds another kind
+   *     of sketch or one that falls short
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
+   */
   public CountMin conservativeCountMin(String name, double epsilon, double delta) {
     return openAtLeast(name, CountMinSpec.of(epsilon, delta).conservative());
   }
 
-  /** Opens or creates the sketch of {@link TopKSpec#of}. */
+  /**
+   * Opens or creates a sketch of the k most frequent keys. An existing one is opened as it is if it
+   * has at least what {@link TopKSpec#of} gives: this k, keys of 4,096 bytes, and 4 rows of 512 *
+   * max(k, 32) counters. If its k is larger, it reports more keys.
+   *
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @param k the number of keys to report, from 1 to 1,000,000
+   * @return a handle to the sketch
+   * @throws IllegalArgumentException if an argument is out of range, or the name holds another kind
+   *     of sketch or one that falls short
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
+   */
   public TopK topK(String name, int k) {
     return openAtLeast(name, TopKSpec.of(k));
   }
 
-  /** Opens a ring with the nodes that it has now, or creates it with these. */
+  /**
+   * Opens or creates a consistent-hash ring. An existing ring keeps the nodes that it has, whatever
+   * is passed here.
+   *
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @param nodes the names of a new ring's nodes, each of weight 1
+   * @return a handle to the ring
+   * @throws IllegalArgumentException if the name holds another kind of sketch, or a new ring would
+   *     have no node or the same one twice
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
+   */
   public HashRing hashRing(String name, List<String> nodes) {
     // Building a spec takes milliseconds, so a ring that is there is looked for first.
     Optional<HashRing> ring = find(name, HashRing.class);
@@ -169,9 +329,18 @@ public final class SketchStore implements AutoCloseable {
   }
 
   /**
-   * Opens a sketch, or creates it. Processes that do so at once all get the same one.
+   * Opens a sketch that has exactly these parameters, or creates it. Processes that do so at once
+   * all get the same sketch. The parameters include a filter's present maximum size and overfill
+   * policy, but not a ring's nodes.
    *
-   * @throws IllegalArgumentException if the name holds another kind or other parameters
+   * @param <S> the type of the sketch
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @param spec the kind and the parameters
+   * @return a handle to the sketch
+   * @throws IllegalArgumentException if the name holds another kind of sketch or other parameters
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
    */
   public <S extends Sketch> S openOrCreate(String name, SketchSpec<S> spec) {
     return openOrCreate(
@@ -182,18 +351,34 @@ public final class SketchStore implements AutoCloseable {
   }
 
   /**
-   * Opens a sketch that exists, whatever its parameters.
+   * Opens an existing sketch, whatever its parameters.
    *
+   * @param <S> the type of the sketch
+   * @param name the sketch's name
    * @param type a kind such as {@link BloomFilter}, a family such as {@link MembershipFilter}, or
-   *     {@link Sketch}
-   * @throws NoSuchSketchException if there is none
-   * @throws IllegalArgumentException if it is not of that type
+   *     {@link Sketch} for any
+   * @return a handle to the sketch
+   * @throws NoSuchSketchException if there is no such sketch
+   * @throws IllegalArgumentException if the sketch is not of that type
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened
    */
   public <S extends Sketch> S open(String name, Class<S> type) {
     return find(name, type).orElseThrow(() -> store.directory.missing(name));
   }
 
-  /** Does what {@link #open(String, Class)} does, but returns nothing for a name that is free. */
+  /**
+   * Opens a sketch if it exists, whatever its parameters.
+   *
+   * @param <S> the type of the sketch
+   * @param name the sketch's name
+   * @param type a kind such as {@link BloomFilter}, a family such as {@link MembershipFilter}, or
+   *     {@link Sketch} for any
+   * @return a handle to the sketch, or empty if no sketch has the name
+   * @throws IllegalArgumentException if the sketch is not of that type
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened
+   */
   public <S extends Sketch> Optional<S> find(String name, Class<S> type) {
     Handle handle = store.find(name);
     if (handle == null) {
@@ -208,17 +393,41 @@ public final class SketchStore implements AutoCloseable {
     return Optional.of(type.cast(sketch));
   }
 
-  /** Estimates the distinct keys in several HyperLogLogs of any precisions, changing none. */
+  /**
+   * Estimates the number of distinct keys in several HyperLogLogs together, and changes none. The
+   * estimate has the lowest of their precisions.
+   *
+   * @param names the names of the HyperLogLogs
+   * @return the estimate, which is 0 for no names
+   * @throws NoSuchSketchException if one of them does not exist
+   * @throws IllegalArgumentException if one is not a HyperLogLog, or their seeds differ
+   */
   public long estimateUnion(Collection<String> names) {
     return unionBounds(names).estimate();
   }
 
-  /** Does the same, for names given one by one. */
+  /**
+   * Estimates the number of distinct keys in several HyperLogLogs together, and changes none. The
+   * estimate has the lowest of their precisions.
+   *
+   * @param names the names of the HyperLogLogs
+   * @return the estimate, which is 0 for no names
+   * @throws NoSuchSketchException if one of them does not exist
+   * @throws IllegalArgumentException if one is not a HyperLogLog, or their seeds differ
+   */
   public long estimateUnion(String... names) {
     return estimateUnion(List.of(names));
   }
 
-  /** Returns that estimate, and a range that holds the true number 95 times in 100. */
+  /**
+   * Estimates the number of distinct keys in several HyperLogLogs together, with error bounds, and
+   * changes none. The estimate has the lowest of their precisions.
+   *
+   * @param names the names of the HyperLogLogs
+   * @return the estimate, and a range that holds the true number 95 times in 100
+   * @throws NoSuchSketchException if one of them does not exist
+   * @throws IllegalArgumentException if one is not a HyperLogLog, or their seeds differ
+   */
   public Bounds unionBounds(Collection<String> names) {
     DistinctUnion union = new DistinctUnion();
     for (String name : names) {
@@ -235,40 +444,90 @@ public final class SketchStore implements AutoCloseable {
   }
 
   /**
-   * Merges sketches into a target, which is created if needed. If any does not fit, nothing
-   * changes.
+   * Merges sketches of this store into a target, which is created if needed. If any source is
+   * refused, nothing changes.
    *
    * <p>Counts are added, so merging a Count-Min, a top-K or a counting filter twice counts twice.
-   * If nobody has such a target open for writing, a kill leaves it as it was or wholly merged.
+   * If no open handle, in any process, has updated such a target, a kill leaves it as it was or
+   * wholly merged.
+   *
+   * @param target the name of the sketch that receives the keys
+   * @param sources the names of the sketches to merge
+   * @throws NoSuchSketchException if a source does not exist
+   * @throws IllegalArgumentException if there is no source, the target cannot take merges, or a
+   *     source's kind or parameters do not match the target's
+   * @throws SketchFullException if the sources would overfill a filter
+   * @throws UnsupportedOperationException if this store is read-only
+   * @throws UncheckedIOException if a file cannot be read or written
    */
   public void merge(String target, List<String> sources) {
     merge(target, this, sources);
   }
 
-  /** Does the same with sources from another store, which may be read-only. */
+  /**
+   * Merges sketches of another store into a target in this one, which is created if needed. If any
+   * source is refused, nothing changes.
+   *
+   * <p>Counts are added, so merging a Count-Min, a top-K or a counting filter twice counts twice.
+   * If no open handle, in any process, has updated such a target, a kill leaves it as it was or
+   * wholly merged.
+   *
+   * @param target the name of the sketch that receives the keys
+   * @param from the store that holds the sources, which may be read-only
+   * @param sources the names of the sketches to merge
+   * @throws NoSuchSketchException if a source does not exist
+   * @throws IllegalArgumentException if there is no source, the target cannot take merges, or a
+   *     source's kind or parameters do not match the target's
+   * @throws SketchFullException if the sources would overfill a filter
+   * @throws UnsupportedOperationException if this store is read-only
+   * @throws UncheckedIOException if a file cannot be read or written
+   */
   public void merge(String target, SketchStore from, List<String> sources) {
     store.merge(target, from.store, sources);
   }
 
-  /** Returns the names of all sketches, sorted. */
+  /**
+   * {@return the names of all sketches in the store, sorted}
+   *
+   * @throws UncheckedIOException if the directory cannot be listed
+   */
   public List<String> names() {
     return names("");
   }
 
-  /** Returns the names that start with a prefix, sorted. */
+  /**
+   * {@return the names of the sketches that start with a prefix, sorted}
+   *
+   * @param prefix plain text, not a pattern
+   * @throws UncheckedIOException if the directory cannot be listed
+   */
   public List<String> names(String prefix) {
     return store.names().stream().filter(name -> name.startsWith(prefix)).sorted().toList();
   }
 
   /**
-   * Deletes a sketch, damaged or not, and says whether there was one. Its handles, in every
-   * process, throw {@link NoSuchSketchException} from then on.
+   * Deletes a sketch, even a damaged one. Its handles, in every process, throw {@link
+   * NoSuchSketchException} from then on.
+   *
+   * @param name the sketch's name
+   * @return true if the sketch existed
+   * @throws UnsupportedOperationException if the store is read-only
+   * @throws UncheckedIOException if the file cannot be deleted
    */
   public boolean delete(String name) {
     return store.delete(name);
   }
 
-  /** Deletes the sketches whose names start with a prefix, and returns how many there were. */
+  /**
+   * Deletes, one by one, the sketches whose names start with a prefix. Their handles, in every
+   * process, throw {@link NoSuchSketchException} from then on.
+   *
+   * @param prefix plain text, not a pattern
+   * @return the number of sketches deleted
+   * @throws IllegalArgumentException if the prefix is empty
+   * @throws UnsupportedOperationException if a name matches and the store is read-only
+   * @throws UncheckedIOException if a file cannot be deleted
+   */
   public int deleteAll(String prefix) {
     if (prefix.isEmpty()) {
       throw new IllegalArgumentException("an empty prefix would delete every sketch");
@@ -281,32 +540,60 @@ public final class SketchStore implements AutoCloseable {
   }
 
   /**
-   * Gives a staged sketch the name of another, of the same kind and any size, in one step. Handles
-   * to either, in every process, go on with the staged one under that name, and no call fails.
+   * Atomically renames a staged sketch over another of the same kind and any size, whose keys are
+   * discarded. Handles to either, in every process, go on with the staged sketch under its new
+   * name, and no call fails.
    *
-   * @throws NoSuchSketchException if there is no staged sketch; {@code name} may be free
+   * @param name the name of the sketch to replace, which need not exist
+   * @param stagedName the name of the replacement, which is free afterwards
+   * @throws NoSuchSketchException if there is no staged sketch
+   * @throws IllegalArgumentException if the two differ in kind, or the names are equal
+   * @throws UnsupportedOperationException if the store is read-only
+   * @throws UncheckedIOException if the staged sketch cannot be synced or renamed
    */
   public void replace(String name, String stagedName) {
     store.replace(name, stagedName);
   }
 
   /**
-   * Writes a checksummed copy of a sketch, while writers go on. It holds every add that returned
-   * before this call. The file appears whole or not at all, and is on the disk when this returns.
+   * Writes a checksummed copy of a sketch to a file, while writers go on. The copy holds every add
+   * that returned before this call. The file appears whole or not at all, and is on the disk when
+   * this returns.
+   *
+   * @param name the sketch's name
+   * @param file the file to create or overwrite
+   * @throws NoSuchSketchException if there is no such sketch
+   * @throws IllegalArgumentException if the path is not on the default file system, ends in {@code
+   *     .sketch}, or exists and is not a regular file
+   * @throws UncheckedIOException if the file cannot be written
    */
   public void snapshot(String name, Path file) {
     store.run("snapshot", name, () -> store.backups.snapshot(name, file));
   }
 
-  /** Does the same to a stream, which it flushes and leaves open. */
+  /**
+   * Writes a checksummed copy of a sketch to a stream, while writers go on. The copy holds every
+   * add that returned before this call.
+   *
+   * @param name the sketch's name
+   * @param out the stream, which is flushed and left open
+   * @throws NoSuchSketchException if there is no such sketch
+   * @throws UncheckedIOException if the stream fails
+   */
   public void snapshot(String name, OutputStream out) {
     store.run("snapshot", name, () -> store.backups.snapshot(name, out));
   }
 
   /**
-   * Checks a snapshot, and installs it as {@link #replace} would a staged sketch.
+   * Creates or atomically replaces a sketch from a snapshot file. Open handles, in every process,
+   * go on with the restored sketch.
    *
-   * @throws SketchFormatException if it is damaged; nothing has then changed
+   * @param name the name that the sketch gets
+   * @param snapshot a file that {@link #snapshot(String, Path)} wrote
+   * @throws SketchFormatException if the snapshot is damaged; nothing has then changed
+   * @throws IllegalArgumentException if the name holds another kind of sketch
+   * @throws UnsupportedOperationException if the store is read-only
+   * @throws UncheckedIOException if the snapshot cannot be read, or the disk is full
    */
   public void restore(String name, Path snapshot) {
     store.run(
@@ -319,33 +606,57 @@ public final class SketchStore implements AutoCloseable {
         });
   }
 
-  /** Does the same from a stream, which it reads to the end and leaves open. */
+  /**
+   * Creates or atomically replaces a sketch from a snapshot in a stream. Open handles, in every
+   * process, go on with the restored sketch.
+   *
+   * @param name the name that the sketch gets
+   * @param snapshot the stream, which is read to its end and left open
+   * @throws SketchFormatException if the snapshot is damaged; nothing has then changed
+   * @throws IllegalArgumentException if the name holds another kind of sketch
+   * @throws UnsupportedOperationException if the store is read-only
+   * @throws UncheckedIOException if the stream fails, or the disk is full
+   */
   public void restore(String name, InputStream snapshot) {
     store.run("restore", name, () -> store.backups.restore(name, snapshot, "the snapshot"));
   }
 
   /**
-   * Copies a sketch of any store, while writers go on, and installs the copy as {@link #replace}
-   * would a staged sketch. It holds every add that returned before this call.
+   * Creates or atomically replaces a sketch with a copy of another, while writers go on. The copy
+   * holds every add that returned before this call. Open handles to the name, in every process, go
+   * on with the copy.
+   *
+   * @param name the name that the copy gets in this store
+   * @param source a sketch of this store or any other
+   * @throws IllegalArgumentException if the name holds another kind of sketch
+   * @throws UnsupportedOperationException if the store is read-only
+   * @throws UncheckedIOException if the copy cannot be written
    */
   public void copy(String name, Sketch source) {
     store.run("copy to", name, () -> store.backups.copy(name, source.handle));
   }
 
   /**
-   * Checks a sketch's structure, and that every block can be read. Only a snapshot has a checksum
-   * of the cells, which in a live file change too fast for one.
+   * Checks a sketch's structure, and that every block of its file can be read. Changed bits or
+   * counters go unnoticed, because only a snapshot has a checksum of those.
    *
-   * @throws SketchFormatException if it is damaged
+   * @param name the sketch's name
+   * @return the sketch's kind and size, and whether it may have lost adds
+   * @throws NoSuchSketchException if there is no such sketch
+   * @throws SketchFormatException if the sketch is damaged
+   * @throws UncheckedIOException if a block cannot be read
    */
   public Verification verify(String name) {
     return store.call("verify", name, () -> store.backups.verify(name));
   }
 
   /**
-   * Checks every byte of a snapshot.
+   * Checks every byte of a snapshot file against its checksum.
    *
-   * @throws SketchFormatException if it is damaged
+   * @param snapshot the file
+   * @return the kind and size of the sketch in it, and whether that may have lost adds
+   * @throws SketchFormatException if the snapshot is damaged
+   * @throws UncheckedIOException if the file cannot be read
    */
   public static Verification verifySnapshot(Path snapshot) {
     try (InputStream in = Files.newInputStream(snapshot)) {
@@ -355,7 +666,14 @@ public final class SketchStore implements AutoCloseable {
     }
   }
 
-  /** Does the same for a stream, which it reads to the end and leaves open. */
+  /**
+   * Checks every byte of a snapshot in a stream against its checksum.
+   *
+   * @param snapshot the stream, which is read to its end and left open
+   * @return the kind and size of the sketch in it, and whether that may have lost adds
+   * @throws SketchFormatException if the snapshot is damaged
+   * @throws UncheckedIOException if the stream fails
+   */
   public static Verification verifySnapshot(InputStream snapshot) {
     try {
       return SnapshotCodec.verify(snapshot, "the snapshot");
@@ -365,33 +683,47 @@ public final class SketchStore implements AutoCloseable {
   }
 
   /**
-   * Accepts a sketch as it is, so that {@link Sketch#mayHaveLostAdds} is false again. Call it once
-   * you have added the missing keys, or can do without them. It writes the whole file to the disk,
-   * which after a failed write-back saves the adds that are still in memory.
+   * Accepts a sketch as it is, so that {@link Sketch#mayHaveLostAdds} is false again. Call this
+   * once you have added the missing keys, or can do without them. If there was a warning, the whole
+   * file is written to the disk, which after a failed write-back saves the adds that are still in
+   * memory.
    *
-   * @return whether the sketch said that it may have lost adds
+   * @param name the sketch's name
+   * @return true if the sketch had the warning
    * @throws NoSuchSketchException if there is no such sketch
+   * @throws UnsupportedOperationException if the store is read-only
+   * @throws UncheckedIOException if the file cannot be written
    */
   public boolean dismissLostAdds(String name) {
     return store.call("sync", name, () -> store.backups.dismissLostAdds(name));
   }
 
-  /** Syncs every sketch that is open through this store. */
+  /**
+   * Writes every sketch that is open through this store to the disk, so that each add to them that
+   * has returned survives a power loss.
+   *
+   * @throws UncheckedIOException if a sketch could not be written; the others are still synced
+   */
   public void sync() {
     store.sync();
   }
 
-  /** Says whether the store refuses every change. */
+  /** {@return true if the store was opened read-only, and so refuses every change} */
   public boolean isReadOnly() {
     return !store.directory.isWritable();
   }
 
-  /** Returns the real path of the store's directory. */
+  /** {@return the absolute path of the store's directory, with symbolic links resolved} */
   public Path directory() {
     return store.directory.root();
   }
 
-  /** Syncs and closes every sketch that was opened through this store. A second caller waits. */
+  /**
+   * Closes the store and all its handles, and syncs the sketches that were updated through it.
+   * Closing twice is harmless: a second caller waits for the first.
+   *
+   * @throws UncheckedIOException if a sketch could not be written; the store is closed even so
+   */
   @Override
   public void close() {
     store.close();
@@ -439,7 +771,10 @@ public final class SketchStore implements AutoCloseable {
         kernel.host + " is " + Kinds.specOf(kernel) + ", not a " + type.getSimpleName());
   }
 
-  /** The options of a store. They concern this process only, and are not kept in the directory. */
+  /**
+   * The options of a store. They apply to the store that this builder opens, and are not saved in
+   * the directory.
+   */
   public static final class Builder {
     private final Path directory;
     private boolean readOnly;
@@ -452,22 +787,39 @@ public final class SketchStore implements AutoCloseable {
       this.directory = directory;
     }
 
-    /** Makes the store write nothing, and refuse every change. */
+    /**
+     * Makes the store write nothing, and refuse every change with {@link
+     * UnsupportedOperationException}. Its directory must then exist.
+     *
+     * @return this builder
+     */
     public Builder readOnly() {
       readOnly = true;
       return this;
     }
 
     /**
-     * Sets how many sketches stay mapped; 16,384 by default. Each stage of a scalable filter counts
-     * as one. Handles to more than that still work, but may have to map their file again.
+     * Sets how many sketches stay memory-mapped. Handles to more than that still work, but may have
+     * to map their file again.
+     *
+     * @param count the limit, 16,384 by default; each stage of a scalable filter counts as one
+     * @return this builder
+     * @throws IllegalArgumentException if the count is below 1
      */
     public Builder maxMappedSketches(int count) {
       maxMappedSketches = (int) Require.inRange("maxMappedSketches", count, 1, Integer.MAX_VALUE);
       return this;
     }
 
-    /** Syncs the open sketches on a thread of the store's own, with this pause between rounds. */
+    /**
+     * Makes a background thread sync the open sketches, which bounds the adds that a power loss can
+     * take. The thread logs its failures. By default there is no such thread, and a read-only store
+     * never has one.
+     *
+     * @param interval the pause between rounds of syncing
+     * @return this builder
+     * @throws IllegalArgumentException if the interval is below a millisecond
+     */
     public Builder syncEvery(Duration interval) {
       Require.inRange(
           "the interval in milliseconds",
@@ -479,8 +831,11 @@ public final class SketchStore implements AutoCloseable {
     }
 
     /**
-     * Sets the clock by which expiring filters forget; the system's by default. Only the system's
-     * clock is checked against the uptime: a jump forward of any other counts as time that passed.
+     * Sets the clock by which keys expire. Only the system's clock is checked against the uptime: a
+     * jump forward of any other counts as time that passed.
+     *
+     * @param clock the clock, {@link InstantSource#system} by default
+     * @return this builder
      */
     public Builder clock(InstantSource clock) {
       this.clock = clock;
@@ -488,16 +843,26 @@ public final class SketchStore implements AutoCloseable {
     }
 
     /**
-     * Has Linux cache the files that this store makes as huge pages, until they leave the cache.
-     * That speeds up a large sketch that is written all over between two syncs. But each changed
-     * bit then costs 2 MiB of write-back, which is a poor bargain for a quiet one.
+     * Asks Linux to cache the files that this store creates as huge pages, until they leave the
+     * cache. That speeds up a large sketch that is written all over between two syncs. But each
+     * changed bit then costs 2 MiB of write-back, so it does not suit a quiet sketch.
+     *
+     * @return this builder
      */
     public Builder hugePages() {
       hugePages = true;
       return this;
     }
 
-    /** Opens the store. */
+    /**
+     * Opens the store with these options. Unless it is read-only, its directory is created if
+     * needed.
+     *
+     * @return the store, which the caller should close
+     * @throws IllegalArgumentException if the path is not on the default file system
+     * @throws UncheckedIOException if the directory cannot be opened or created, or a writable
+     *     store is on a network file system
+     */
     public SketchStore open() {
       WordFile.requireMappable();
       LocalFileSystems.requireDefault(

@@ -14,15 +14,24 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the most frequent keys, and estimates the count of any. A key longer than {@link
- * TopKSpec#maxKeyLength} is refused with an {@link IllegalArgumentException}, and not counted.
+ * Finds the most frequent keys, and estimates the count of any key. Get one from {@link
+ * SketchStore#topK}. A key longer than {@link TopKSpec#maxKeyLength} is refused with an {@link
+ * IllegalArgumentException}, and not counted.
  */
 public final class TopK extends FrequencySketch {
   TopK(Handle handle) {
     super(handle);
   }
 
-  /** Returns the top keys of several sketches together, changing none. The least k applies. */
+  /**
+   * Finds the most frequent keys of several sketches together, and changes none. A key that is
+   * frequent in none of them may be missed, whatever its sum.
+   *
+   * @param sketches the sketches, which may differ in every parameter
+   * @return at most as many keys as the smallest k, the highest count first. Each count is the sum
+   *     of the key's estimates
+   * @throws NoSuchSketchException if one of the sketches was deleted
+   */
   public static List<Entry> topOf(Collection<TopK> sketches) {
     return Ranking.top(
         sketches.stream().<Ranking.Source>map(sketch -> sketch::visit).toList(), Entry::new);
@@ -33,7 +42,10 @@ public final class TopK extends FrequencySketch {
     return (TopKSpec) read(Kinds::specOf);
   }
 
-  /** Returns at most k keys, the largest count first, and among equal counts in byte order. */
+  /**
+   * {@return at most k of the most frequent keys, the highest count first} Keys with equal counts
+   * are in the order of their bytes.
+   */
   public List<Entry> top() {
     return read(
         kernel ->
@@ -42,9 +54,13 @@ public final class TopK extends FrequencySketch {
   }
 
   /**
-   * Adds the counts and candidates of another sketch to these, so merging twice counts twice.
+   * Adds the counts and the frequent keys of another sketch to this one, so merging twice counts
+   * twice.
    *
-   * @throws IllegalArgumentException if their specs differ
+   * @param other a sketch of any store, which is not changed
+   * @throws IllegalArgumentException if their specs differ, or they are the same sketch
+   * @throws NoSuchSketchException if either sketch was deleted
+   * @throws UnsupportedOperationException if this sketch's store is read-only
    */
   public void merge(TopK other) {
     mergeFrom(other);
@@ -63,7 +79,7 @@ public final class TopK extends FrequencySketch {
         });
   }
 
-  /** A frequent key and its count. */
+  /** A frequent key and its estimated count. Entries are equal if both of those are. */
   public static final class Entry {
     private final byte[] key;
     private final long count;
@@ -73,17 +89,22 @@ public final class TopK extends FrequencySketch {
       this.count = count;
     }
 
-    /** Returns a copy of the key's bytes. */
+    /**
+     * {@return a copy of the key's bytes} A key that was added as a {@code long} has 8, in
+     * little-endian order.
+     */
     public byte[] key() {
       return key.clone();
     }
 
-    /** Returns the key decoded as UTF-8. */
+    /**
+     * {@return the key decoded as UTF-8} For a key that was not added as text, use {@link #key}.
+     */
     public String text() {
       return new String(key, UTF_8);
     }
 
-    /** Returns the estimate, which is never below the true count. */
+    /** {@return the key's estimated count, which is never too low} */
     public long count() {
       return count;
     }

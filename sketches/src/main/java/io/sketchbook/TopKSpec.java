@@ -14,34 +14,62 @@ public final class TopKSpec extends FrequencySpec<TopK> {
     this.layout = layout;
   }
 
-  /** Sizes a sketch for the k most frequent keys of up to 4,096 bytes, in about 60 KB for each. */
+  /**
+   * Sizes a sketch for the k most frequent keys. The file takes about 60 KB for each of the k.
+   *
+   * @param k the number of keys to report, from 1 to 1,000,000
+   * @return a spec for keys of up to 4,096 bytes, with 4 rows of 512 * max(k, 32) counters
+   * @throws IllegalArgumentException if k is out of range
+   */
   public static TopKSpec of(int k) {
     TopKLayout.requireK(k);
     return new TopKSpec(
         new TopKLayout(new CountMinLayout(0, 512L * Math.max(k, 32), 4, false), k, 4096));
   }
 
-  /** Sets the longest key in bytes, from 8 to 2<sup>20</sup>. Most of the file is room for keys. */
+  /**
+   * Returns a copy of this spec with another limit on the length of a key. By default most of the
+   * file is room for keys, so a lower limit saves much space.
+   *
+   * @param bytes the length of the longest key, from 8 to 2<sup>20</sup>
+   * @return the new spec
+   * @throws IllegalArgumentException if the length is out of range
+   */
   public TopKSpec withMaxKeyLength(int bytes) {
     return new TopKSpec(new TopKLayout(counts(), k(), bytes));
   }
 
-  /** Sets the counters. A flatter distribution needs wider rows to tell its top keys apart. */
+  /**
+   * Returns a copy of this spec with other dimensions for the Count-Min sketch that counts the
+   * keys. A flatter distribution needs wider rows to tell its top keys apart.
+   *
+   * @param width the number of counters in each row
+   * @param depth the number of rows, from 1 to 64
+   * @return the new spec
+   * @throws IllegalArgumentException if an argument is out of range, or the sketch would be too
+   *     large
+   */
   public TopKSpec withCounters(long width, int depth) {
     return with(new CountMinLayout(seed(), width, depth, false));
   }
 
-  /** Returns a spec in which other keys collide. Only equal seeds can be merged. */
+  /**
+   * Returns a copy of this spec with another seed, so that other keys share counters. Only sketches
+   * with equal seeds can be merged.
+   *
+   * @param seed any number; the default is 0
+   * @return the new spec
+   */
   public TopKSpec withSeed(long seed) {
     return with(new CountMinLayout(seed, width(), depth(), false));
   }
 
-  /** Returns how many keys the sketch reports. */
+  /** {@return the most keys that {@link TopK#top} reports} */
   public int k() {
     return layout.k();
   }
 
-  /** Returns the length of the longest key that it takes, in bytes. */
+  /** {@return the length in bytes of the longest key that the sketch accepts} */
   public int maxKeyLength() {
     return layout.maxKeyBytes();
   }

@@ -1,10 +1,10 @@
 package io.sketchbook;
 
 /**
- * What a sketch or a snapshot in which no damage was found holds.
+ * A description of a sketch or a snapshot in which no damage was found.
  *
- * @param kind as {@link SketchSpec#kind} gives it
+ * @param kind the kind of sketch as the command line spells it, such as {@code bloom}
  * @param sizeInBytes the length of the sketch's file
- * @param mayHaveLostAdds as {@link Sketch#mayHaveLostAdds} gives it
+ * @param mayHaveLostAdds whether a power loss or a failed write may have cost the sketch some adds
  */
 public record Verification(String kind, long sizeInBytes, boolean mayHaveLostAdds) {}

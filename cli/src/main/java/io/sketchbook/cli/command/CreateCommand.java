@@ -5,6 +5,7 @@ import io.sketchbook.SketchSpec;
 import io.sketchbook.SketchStore;
 import io.sketchbook.cli.console.Progress;
 import io.sketchbook.cli.kind.SpecArguments;
+import io.sketchbook.cli.option.Requests;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -15,7 +16,8 @@ import picocli.CommandLine.Parameters;
     name = "create",
     description = {
       "Create sketches.",
-      "Does nothing if NAME already is that sketch. A filter's default --fpp is 1%%."
+      "Does nothing if NAME already is that sketch, or a larger or more accurate one."
+          + " A filter's default --fpp is 1%%."
     },
     footer = {
       "  sketchbook create bloom users --capacity 100M --fpp 0.1%%",
@@ -47,9 +49,19 @@ final class CreateCommand extends Subcommand {
   }
 
   private void create(SketchStore store, String name, SketchSpec<?> spec) {
-    try (Sketch sketch = store.openOrCreate(name, spec)) {
+    try (Sketch sketch =
+        store
+            .find(name, Sketch.class)
+            .filter(present -> arguments.isMetBy(present.spec(), spec))
+            .orElseGet(() -> store.openOrCreate(name, spec))) {
       lostAddsWarning().check(sketch);
       arguments.requireMetBy(sketch, spec);
+      if (!Requests.hasLimitsOf(sketch.spec(), spec)) {
+        console()
+            .tell(
+                "'%s' stays %s; to change its limits, use 'sketchbook set'"
+                    .formatted(name, sketch.spec()));
+      }
     }
   }
 }

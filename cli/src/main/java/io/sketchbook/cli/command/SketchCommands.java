@@ -26,6 +26,7 @@ final class SketchCommands {
           SnapshotCommand.class,
           RestoreCommand.class,
           VerifyCommand.class,
+          SetCommand.class,
           ReplaceCommand.class,
           DeleteCommand.class,
           DismissCommand.class);

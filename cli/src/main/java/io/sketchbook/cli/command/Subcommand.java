@@ -29,10 +29,7 @@ abstract class Subcommand implements Callable<Integer> {
     return root.lostAddsWarning;
   }
 
-  /**
-   * Warns of those sketches that may have lost adds. It opens them read-only, since closing a
-   * sketch that is open for writing costs a sync.
-   */
+  /** Warns of those sketches that may have lost adds. */
   final void warnOfLostAdds(List<String> names) {
     try (SketchStore store = openStoreReadOnly()) {
       lostAddsWarning().check(store, names);

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -95,12 +96,10 @@ final class TopCommand extends Subcommand {
     return key;
   }
 
-  private String text(TopK.Entry entry) {
-    return new String(spelling(entry), UTF_8);
-  }
-
   private Report row(TopK.Entry entry) {
-    return new Report().put("count", entry.count()).put("key", text(entry));
+    byte[] key = spelling(entry);
+    Report row = new Report().put("count", entry.count()).put("key", new String(key, UTF_8));
+    return Display.isUtf8(key) ? row : row.put("hex", HexFormat.of().formatHex(key));
   }
 
   private String chart(List<TopK.Entry> entries, int barWidth) {
@@ -110,7 +109,7 @@ final class TopCommand extends Subcommand {
       String count = Display.value(entry.count());
       chart.append(" ".repeat(Display.value(most).length() - count.length())).append(count);
       chart.append(' ').append(Terminal.bar((double) entry.count() / most, barWidth));
-      chart.append(' ').append(Display.printable(text(entry))).append('\n');
+      chart.append(' ').append(Display.printable(spelling(entry))).append('\n');
     }
     return chart.toString();
   }

@@ -1,10 +1,12 @@
 package io.sketchbook.cli.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -50,6 +52,24 @@ public final class Display {
         .matcher(text)
         .replaceAll(
             found -> Matcher.quoteReplacement("\\u%04x".formatted((int) found.group().charAt(0))));
+  }
+
+  /** Shows a key as text if it is UTF-8, and otherwise as ASCII with its other bytes escaped. */
+  public static String printable(byte[] key) {
+    if (isUtf8(key)) {
+      return printable(new String(key, UTF_8));
+    }
+    StringBuilder text = new StringBuilder();
+    for (byte b : key) {
+      text.append(
+          b >= ' ' && b <= '~' && b != '\\' ? Character.toString(b) : "\\x%02x".formatted(b));
+    }
+    return text.toString();
+  }
+
+  /** Says whether decoding the bytes as UTF-8 loses nothing. */
+  public static boolean isUtf8(byte[] bytes) {
+    return Arrays.equals(bytes, new String(bytes, UTF_8).getBytes(UTF_8));
   }
 
   private static String rounded(BigDecimal number) {

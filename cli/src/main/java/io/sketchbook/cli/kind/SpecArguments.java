@@ -2,6 +2,9 @@ package io.sketchbook.cli.kind;
 
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
+import io.sketchbook.cli.option.Requests;
+import java.util.HashMap;
+import java.util.Map;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -32,6 +35,18 @@ public final class SpecArguments {
       }
     }
     return kind.spec(options);
+  }
+
+  /** Says whether a sketch that exists does all that the arguments' spec would. */
+  public boolean isMetBy(SketchSpec<?> present, SketchSpec<?> spec) {
+    Map<String, Object> asked = new HashMap<>(spec.parameters());
+    if (options.size != null) {
+      asked.remove("fpp"); // It only follows from the size.
+      asked.put("size", spec.sizeInBytes());
+    }
+    return present.kind().equals(spec.kind())
+        && asked.entrySet().stream()
+            .allMatch(entry -> Requests.isMet(present, entry.getKey(), entry.getValue()));
   }
 
   /** Refuses a sketch that the library has opened for a spec, but that is not what was typed. */

@@ -43,10 +43,9 @@ public final class FilterOptions {
 
   /** Refuses an option that an existing filter does not meet, rather than ignore it. */
   public void requireMetBy(String name, FilterSpec<?> spec) {
-    requireSame(name, spec, "--capacity", capacity, spec.capacity());
-    requireSame(name, spec, "--fpp", fpp, spec.fpp());
-
-    requireSame(name, spec, "--window", window, windowOf(spec));
+    requireMet(name, spec, "capacity", capacity);
+    requireMet(name, spec, "fpp", fpp);
+    requireMet(name, spec, "window", window);
   }
 
   /** Returns the time after which a filter of any kind forgets a key, or null if it never does. */
@@ -54,16 +53,12 @@ public final class FilterOptions {
     return (Duration) spec.parameters().get("window");
   }
 
-  private static void requireSame(
-      String name,
-      FilterSpec<?> spec,
-      String option,
-      @Nullable Object asked,
-      @Nullable Object has) {
-    if (asked != null && !asked.equals(has)) {
+  private static void requireMet(
+      String name, FilterSpec<?> spec, String parameter, @Nullable Object asked) {
+    if (asked != null && !Requests.isMet(spec, parameter, asked)) {
       throw new IllegalArgumentException(
-          "'%s' is %s, which does not meet %s %s; drop the option, or use another name"
-              .formatted(name, spec, option, Display.value(asked)));
+          "'%s' is %s, which does not meet --%s %s; drop the option, or use another name"
+              .formatted(name, spec, parameter, Display.value(asked)));
     }
   }
 }

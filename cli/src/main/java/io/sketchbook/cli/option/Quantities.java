@@ -58,6 +58,14 @@ public final class Quantities {
     }
   }
 
+  /** A size, or {@code none}, which the library spells {@link Long#MAX_VALUE}. */
+  public static final class ByteLimit implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) {
+      return text.equalsIgnoreCase("none") ? Long.MAX_VALUE : new Bytes().convert(text);
+    }
+  }
+
   public static final class Rate implements ITypeConverter<Double> {
     @Override
     public Double convert(String text) {

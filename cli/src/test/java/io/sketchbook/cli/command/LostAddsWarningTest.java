@@ -43,6 +43,7 @@ class LostAddsWarningTest extends CliTestBase {
     "bloom, check s --absent",
     "bloom, count s",
     "bloom, create bloom s",
+    "bloom, set s --allow-overfill",
     "bloom, merge s sound",
     "bloom, replace sound s",
     "bloom, watch --count 2 --interval 1ms",

@@ -3,6 +3,9 @@ package io.sketchbook.cli.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sketchbook.Key;
+import io.sketchbook.SketchStore;
+import io.sketchbook.TopK;
 import io.sketchbook.cli.console.Terminal;
 import io.sketchbook.cli.support.CliTestBase;
 import java.io.ByteArrayOutputStream;
@@ -10,6 +13,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -23,6 +27,28 @@ class TerminalTest extends CliTestBase {
     terminals = Set.of(Terminal.Stream.OUT);
     assertThat(run("top s").succeeds())
         .isEqualTo("1,000 ██████████ a\n  250 ██▌        \\u001b[2Jb\n");
+  }
+
+  @Test
+  void topShowsEveryByteOfAKeyThatIsNotUtf8AndForgesNoLine() {
+    try (SketchStore store = SketchStore.open(store())) {
+      TopK top = store.topK("s", 3);
+      top.add(new Key().add("a\\").add("\033"), 4);
+      top.add(UUID.fromString("0a410a42-0a43-4a44-8a45-464748494aff"), 2);
+      top.add(UUID.fromString("0a410a42-0a43-4a44-8a45-464748494afe"), 1);
+    }
+    assertThat(run("top s").succeeds()).hasLineCount(3);
+    assertThat(run("top s --json").succeeds())
+        .containsSubsequence(
+            "\"hex\":\"615cff020000001bff01000000\"",
+            "\"hex\":\"0a410a420a434a448a45464748494aff\"",
+            "\"hex\":\"0a410a420a434a448a45464748494afe\"");
+    terminals = Set.of(Terminal.Stream.OUT);
+    assertThat(run("top s").succeeds().lines())
+        .containsExactly(
+            "4 ██████████ a\\x5c\\xff\\x02\\x00\\x00\\x00\\x1b\\xff\\x01\\x00\\x00\\x00",
+            "2 █████      \\x0aA\\x0aB\\x0aCJD\\x8aEFGHIJ\\xff",
+            "1 ██▌        \\x0aA\\x0aB\\x0aCJD\\x8aEFGHIJ\\xfe");
   }
 
   @Test

@@ -69,7 +69,10 @@ class DedupeTest extends CliTestBase {
   void optionsThatTheSketchDoesNotMeetAreRefused() {
     run("dedupe seen --capacity 5k --fpp 0.01%").succeeds();
     run("dedupe seen --capacity 5000 --fpp 1e-4").succeeds();
-    run("dedupe seen --capacity 1M").failsWith("capacity=5000", "--capacity 1,000,000");
+    run("dedupe seen --fpp 1e-5").failsWith("fpp=1.0E-4", "--fpp 0.00001");
+    run("dedupe seen --window 1h").failsWith("--window 1h");
+    run("create bloom fixed --capacity 5k").succeeds();
+    run("dedupe fixed --capacity 1M").failsWith("capacity=5000", "--capacity 1,000,000");
   }
 
   @Test

@@ -3,16 +3,19 @@ package io.sketchbook.spark;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.SketchSpec;
 import java.util.Iterator;
+import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 
-/** The values of one column of a dataset, which may be null, and their type as keys. */
+/** The keys of a dataset, which may be null, and their type. Several columns give binary keys. */
 record KeyColumn(JavaRDD<?> values, KeyType type) {
-  static KeyColumn of(Dataset<?> dataset, String name) {
-    Column column = dataset.col(name);
-    KeyType type = KeyType.of(dataset.select(column).schema().apply(0).dataType(), name);
-    Dataset<?> keys = dataset.select(column.cast(type.readAs()));
+  static KeyColumn of(Dataset<?> dataset, List<String> names) {
+    List<KeyType> types = names.stream().map(name -> typeOf(dataset, name)).toList();
+    KeyType type = types.size() == 1 ? types.get(0) : KeyType.BINARY;
+    Column key =
+        LookupCatalog.keyOf(dataset.sparkSession(), names.stream().map(dataset::col).toList());
+    Dataset<?> keys = dataset.select(key.cast(type.readAs()));
     return new KeyColumn(keys.as(type.encoder()).toJavaRDD(), type);
   }
 
@@ -24,6 +27,10 @@ record KeyColumn(JavaRDD<?> values, KeyType type) {
   JavaRDD<KeyBatch> batches(SketchSpec<?> spec, int capacity) {
     KeyType type = this.type;
     return values.mapPartitions(partition -> new Batches(partition, type, spec.newBatch(capacity)));
+  }
+
+  private static KeyType typeOf(Dataset<?> dataset, String name) {
+    return KeyType.of(dataset.select(dataset.col(name)).schema().apply(0).dataType(), name);
   }
 
   private record Batches(Iterator<?> values, KeyType type, KeyBatch batch)

@@ -36,17 +36,31 @@ public final class LookupCatalog implements FunctionCatalog {
   private static final String NAME = "sketchbook_lookups";
   private static final int MAX_KEY_DESCRIPTION = 100;
 
+  /** Makes the catalog, as Spark does for each session that names it. */
+  public LookupCatalog() {}
+
   /** Ships a sketch as it is now, and returns the column of its answers. */
-  static Column column(SparkSession spark, Sketch sketch, Question question, Column key) {
-    // Inside foreachBatch, the active session is the stream's own, which runs the batch's queries.
-    SparkSession active = SparkSession.getActiveSession().getOrElse(() -> spark);
-    List<SparkSession> sessions = Stream.of(spark, active).distinct().toList();
-    ShippedSketch shipped = ShippedSketch.ship(sessions, sketch);
-    for (SparkSession session : sessions) {
-      session.conf().set("spark.sql.catalog." + NAME, LookupCatalog.class.getName());
+  static Column column(SparkSession spark, Sketch sketch, Question question, List<Column> parts) {
+    if (parts.size() > 1 && KeyForm.BYTES.conflictsWith(sketch.keyForms())) {
+      throw new IllegalArgumentException(
+          "the keys of '%s' are %s, so no key of the columns %s would be found; ask with one column"
+              .formatted(sketch.name(), sketch.keyForms(), parts));
     }
-    String description = StringUtils.abbreviate(key.toString(), MAX_KEY_DESCRIPTION);
-    return functions.call_function(new Call(question, shipped, description).qualifiedName(), key);
+    ShippedSketch shipped = ShippedSketch.ship(registerIn(spark), sketch);
+    Call call = new Call(question, shipped, describe(parts.get(0)));
+    return functions.call_function(call.qualifiedName(), keyOf(spark, parts));
+  }
+
+  /** Returns one column as it is, and several as the bytes of their key, null if any part is. */
+  static Column keyOf(SparkSession spark, List<Column> parts) {
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
+    registerIn(spark);
+    return functions.concat(
+        parts.stream()
+            .map(part -> functions.call_function(qualify(describe(part), KeyPart.NAME), part))
+            .toArray(Column[]::new));
   }
 
   @Override
@@ -64,50 +78,87 @@ public final class LookupCatalog implements FunctionCatalog {
 
   @Override
   public UnboundFunction loadFunction(Identifier identifier) {
-    return Call.parse(identifier);
+    List<String> namespace =
+        Stream.of(identifier.namespace()).map(part -> URLDecoder.decode(part, UTF_8)).toList();
+    return identifier.name().equals(KeyPart.NAME)
+        ? new Framing(namespace.get(0))
+        : Call.parse(Question.valueOf(identifier.name()), namespace);
+  }
+
+  /** Adds this catalog to the sessions that may run a column, and returns them. */
+  private static List<SparkSession> registerIn(SparkSession spark) {
+    // Inside foreachBatch, the active session is the stream's own, which runs the batch's queries.
+    SparkSession active = SparkSession.getActiveSession().getOrElse(() -> spark);
+    List<SparkSession> sessions = Stream.of(spark, active).distinct().toList();
+    for (SparkSession session : sessions) {
+      session.conf().set("spark.sql.catalog." + NAME, LookupCatalog.class.getName());
+    }
+    return sessions;
+  }
+
+  private static String describe(Column column) {
+    return StringUtils.abbreviate(column.toString(), MAX_KEY_DESCRIPTION);
+  }
+
+  /** The parts are encoded, or Spark's parser would act on a backtick or a variable in them. */
+  private static String qualify(Object... parts) {
+    return Stream.concat(Stream.of(NAME), Stream.of(parts))
+        .map(part -> URLEncoder.encode(part.toString(), UTF_8))
+        .collect(joining("`.`", "`", "`"));
+  }
+
+  /** Spark reports an {@link UnsupportedOperationException} as an {@code AnalysisException}. */
+  private static KeyType typeOf(StructField argument, String column) {
+    try {
+      return KeyType.of(argument.dataType(), column);
+    } catch (IllegalArgumentException e) {
+      throw new UnsupportedOperationException(e.getMessage(), e);
+    }
+  }
+
+  /** A {@link KeyPart} whose column has no type yet. */
+  private record Framing(String column) implements UnboundFunction {
+    @Override
+    public BoundFunction bind(StructType arguments) {
+      StructField part = arguments.apply(0);
+      return new KeyPart(typeOf(part, column).readAs(), part.nullable());
+    }
+
+    @Override
+    public String name() {
+      return KeyPart.NAME;
+    }
+
+    @Override
+    public String description() {
+      return "Frames one part of a key.";
+    }
   }
 
   /** A lookup whose key column has no type yet. */
   private record Call(Question question, ShippedSketch sketch, String column)
       implements UnboundFunction {
-    static Call parse(Identifier identifier) {
-      List<String> parts =
-          Stream.of(identifier.namespace()).map(part -> URLDecoder.decode(part, UTF_8)).toList();
+    static Call parse(Question question, List<String> parts) {
       List<String> formNames = List.of(parts.get(1).split("\\W+", -1));
       Set<KeyForm> forms =
           Stream.of(KeyForm.values())
               .filter(form -> formNames.contains(form.name()))
               .collect(toCollection(() -> EnumSet.noneOf(KeyForm.class)));
       return new Call(
-          Question.valueOf(identifier.name()),
+          question,
           new ShippedSketch(parts.get(0), forms, parts.get(2), Instant.parse(parts.get(3))),
           parts.get(4));
     }
 
-    /** The parts are encoded, or Spark's parser would act on a backtick or a variable in them. */
     String qualifiedName() {
-      return Stream.of(
-              NAME,
-              sketch.name(),
-              sketch.keyForms(),
-              sketch.copyName(),
-              sketch.moment(),
-              column,
-              question)
-          .map(part -> URLEncoder.encode(part.toString(), UTF_8))
-          .collect(joining("`.`", "`", "`"));
+      return qualify(
+          sketch.name(), sketch.keyForms(), sketch.copyName(), sketch.moment(), column, question);
     }
 
-    /** Spark reports an {@link UnsupportedOperationException} as an {@code AnalysisException}. */
     @Override
     public BoundFunction bind(StructType arguments) {
       StructField key = arguments.apply(0);
-      KeyType type;
-      try {
-        type = KeyType.of(key.dataType(), column);
-      } catch (IllegalArgumentException e) {
-        throw new UnsupportedOperationException(e.getMessage(), e);
-      }
+      KeyType type = typeOf(key, column);
       if (type.cannotMatch(sketch.keyForms())) {
         throw new UnsupportedOperationException(
             "the column %s is %s, but the keys of '%s' are %s, so none would be found; cast it"

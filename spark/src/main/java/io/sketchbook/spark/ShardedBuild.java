@@ -15,6 +15,7 @@ import java.net.URLEncoder;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongToIntFunction;
 import java.util.stream.IntStream;
@@ -57,10 +58,10 @@ final class ShardedBuild implements Serializable {
             .toArray(Shard[]::new);
   }
 
-  Map<String, String> run(Dataset<?> dataset, String column, String directory) {
+  Map<String, String> run(Dataset<?> dataset, List<String> columns, String directory) {
     Path output = new Path(directory);
     BuildJobs.run(
-        "shards in " + directory, IF_FULL, shuffles -> write(dataset, column, output, shuffles));
+        "shards in " + directory, IF_FULL, shuffles -> write(dataset, columns, output, shuffles));
     Map<String, String> paths = new LinkedHashMap<>();
     for (Shard shard : shards) {
       paths.put(shard.node(), SnapshotOutputFormat.pathOf(output, shard.name()).toString());
@@ -73,7 +74,7 @@ final class ShardedBuild implements Serializable {
     return BloomSpec.of((long) (meanKeys + 5 * Math.sqrt(meanKeys)) + 1, fpp);
   }
 
-  private void write(Dataset<?> dataset, String column, Path output, Shuffles shuffles)
+  private void write(Dataset<?> dataset, List<String> columns, Path output, Shuffles shuffles)
       throws IOException {
     Configuration hadoop = hadoopConfigurationOf(dataset.sparkSession());
     FileSystem files = output.getFileSystem(hadoop);
@@ -82,7 +83,7 @@ final class ShardedBuild implements Serializable {
     }
     try {
       shuffles
-          .sendHashes(KeyColumn.of(dataset, column), shards[0].spec(), this::route, shards.length)
+          .sendHashes(KeyColumn.of(dataset, columns), shards[0].spec(), this::route, shards.length)
           .mapPartitionsToPair(this::buildShard)
           .saveAsNewAPIHadoopFile(
               output.toString(),

@@ -32,12 +32,22 @@ public final class SketchLookup implements ScalarFunction<Object> {
     this.isKeyNullable = isKeyNullable;
   }
 
-  /** Answers for an integer. Spark itself answers null for a null. */
+  /**
+   * Answers for an integer. Spark itself answers null for a null.
+   *
+   * @param key the value
+   * @return the sketch's answer
+   */
   public Object invoke(long key) {
     return answer(KeyHash.of(key));
   }
 
-  /** Answers for a string or a binary value, and returns null for a null. */
+  /**
+   * Answers for a string or a binary value.
+   *
+   * @param key the value's bytes
+   * @return the sketch's answer, or null for a null
+   */
   public @Nullable Object invoke(byte @Nullable [] key) {
     return key == null ? null : answer(KeyHash.of(key));
   }

@@ -1,5 +1,7 @@
 package io.sketchbook.spark;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sketchbook.BloomFilter;
 import io.sketchbook.BloomSpec;
 import io.sketchbook.FrequencySketch;
@@ -9,27 +11,44 @@ import io.sketchbook.Sketch;
 import io.sketchbook.SketchFullException;
 import io.sketchbook.SketchSpec;
 import io.sketchbook.SketchStore;
+import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * Builds sketches from a column of a dataset, and asks sketches about one.
+ * Builds sketches from the columns of a dataset, and asks sketches about them.
  *
  * <p>A value of any integer type is the key that its {@code long} is in the Java API, a string is
- * its UTF-8, and a binary value is its bytes. Other types are refused.
+ * its UTF-8, and a binary value is its bytes. Other types are refused. Several columns give the
+ * {@link io.sketchbook.Key} of those parts, in order.
+ *
+ * <p>A null argument throws a {@link NullPointerException} that names its parameter. A build throws
+ * Spark's own {@code AnalysisException} for a column that does not exist, and {@code
+ * SparkException} if its job fails.
  */
 public final class SparkSketches {
   private SparkSketches() {}
 
   /**
-   * Builds a Bloom filter of a column on the executors, merges it into the driver's store, and
-   * returns it. This is {@link #build} with {@link BloomSpec#of}.
+   * Builds a Bloom filter of a column on the executors, and merges it into the driver's store.
+   * Nulls are skipped. The name is created if it is free. Otherwise it keeps what it holds, and may
+   * be a larger or more accurate filter. A job that fails changes nothing.
    *
-   * @throws IllegalArgumentException before any job, if the column's values cannot be keys, or the
-   *     name holds another spec
+   * @param dataset the rows that hold the keys
+   * @param column the name of the column of keys
+   * @param store a writable store on the driver
+   * @param name the sketch's name in that store
+   * @param expectedKeys the distinct keys that the filter must hold
+   * @param fpp the highest rate of false positives at that many keys
+   * @return a handle to the filter in the store
+   * @throws IllegalArgumentException before any job, if the column's values cannot be keys, a
+   *     number is out of range, the store is read-only, or the name holds another kind or a filter
+   *     that falls short
    * @throws SketchFullException if the keys would overfill the filter
+   * @throws UncheckedIOException if a file cannot be read or written
    */
   public static BloomFilter bloom(
       Dataset<?> dataset,
@@ -38,35 +57,113 @@ public final class SparkSketches {
       String name,
       long expectedKeys,
       double fpp) {
-    return build(dataset, column, store, name, BloomSpec.of(expectedKeys, fpp));
+    return bloom(
+        dataset, List.of(requireNonNull(column, "column")), store, name, expectedKeys, fpp);
   }
 
   /**
-   * Builds a sketch of a column on the executors, merges it into the driver's store, and returns
-   * it. The name is created if it is free, and otherwise keeps what it holds. Nulls are skipped. A
-   * job that fails changes nothing.
+   * Builds a Bloom filter of keys of several columns on the executors, and merges it into the
+   * driver's store. A row with a null in any of the columns is skipped. The name is created if it
+   * is free. Otherwise it keeps what it holds, and may be a larger or more accurate filter. A job
+   * that fails changes nothing.
    *
+   * @param dataset the rows that hold the keys
+   * @param columns the names of the columns that are the parts of each key, in order
+   * @param store a writable store on the driver
+   * @param name the sketch's name in that store
+   * @param expectedKeys the distinct keys that the filter must hold
+   * @param fpp the highest rate of false positives at that many keys
+   * @return a handle to the filter in the store
+   * @throws IllegalArgumentException before any job, if there is no column, a column's values
+   *     cannot be keys, a number is out of range, the store is read-only, or the name holds another
+   *     kind or a filter that falls short
+   * @throws SketchFullException if the keys would overfill the filter
+   * @throws UncheckedIOException if a file cannot be read or written
+   */
+  public static BloomFilter bloom(
+      Dataset<?> dataset,
+      List<String> columns,
+      SketchStore store,
+      String name,
+      long expectedKeys,
+      double fpp) {
+    return build(dataset, columns, store, name, bloomSpec(store, name, expectedKeys, fpp));
+  }
+
+  /**
+   * Builds a sketch of a column on the executors, and merges it into the driver's store. Nulls are
+   * skipped. The name is created if it is free, and otherwise keeps what it holds. A job that fails
+   * changes nothing.
+   *
+   * @param <S> the type of the sketch
+   * @param dataset the rows that hold the keys
+   * @param column the name of the column of keys
+   * @param store a writable store on the driver
+   * @param name the sketch's name in that store
+   * @param spec the kind and the parameters of the sketch
+   * @return a handle to the sketch in the store
    * @throws IllegalArgumentException before any job, if the column's values cannot be keys, the
-   *     spec is not {@linkplain SketchSpec#isMergeable mergeable}, or the name holds another spec
+   *     spec is not {@linkplain SketchSpec#isMergeable mergeable}, the store is read-only, or the
+   *     name holds another spec
    * @throws SketchFullException if the keys would overfill a filter
+   * @throws UncheckedIOException if a file cannot be read or written
    */
   public static <S extends Sketch> S build(
       Dataset<?> dataset, String column, SketchStore store, String name, SketchSpec<S> spec) {
-    SketchBuild<S> build = new SketchBuild<>(store, name, spec);
-    KeyColumn keys = KeyColumn.of(dataset, column);
+    return build(dataset, List.of(requireNonNull(column, "column")), store, name, spec);
+  }
+
+  /**
+   * Builds a sketch of keys of several columns on the executors, and merges it into the driver's
+   * store. A row with a null in any of the columns is skipped. The name is created if it is free,
+   * and otherwise keeps what it holds. A job that fails changes nothing.
+   *
+   * @param <S> the type of the sketch
+   * @param dataset the rows that hold the keys
+   * @param columns the names of the columns that are the parts of each key, in order
+   * @param store a writable store on the driver
+   * @param name the sketch's name in that store
+   * @param spec the kind and the parameters of the sketch
+   * @return a handle to the sketch in the store
+   * @throws IllegalArgumentException before any job, if there is no column, a column's values
+   *     cannot be keys, the spec is not {@linkplain SketchSpec#isMergeable mergeable}, the store is
+   *     read-only, or the name holds another spec
+   * @throws SketchFullException if the keys would overfill a filter
+   * @throws UncheckedIOException if a file cannot be read or written
+   */
+  public static <S extends Sketch> S build(
+      Dataset<?> dataset,
+      List<String> columns,
+      SketchStore store,
+      String name,
+      SketchSpec<S> spec) {
+    requireNonNull(dataset, "dataset");
+    requireParts(columns, "columns");
+    SketchBuild<S> build =
+        new SketchBuild<>(
+            requireNonNull(store, "store"),
+            requireNonNull(name, "name"),
+            requireNonNull(spec, "spec"));
+    KeyColumn keys = KeyColumn.of(dataset, columns);
     return build.run(keys, BuildPlan.of(spec, keys.partitions(), BuildPlan.slots(dataset)));
   }
 
   /**
-   * Builds one Bloom filter for each node of a ring, from the keys that the ring gives it. No
-   * filter passes through the driver: the executors write them as snapshots, beside {@code
-   * ring.snapshot}.
+   * Builds one Bloom filter for each node of a ring, from the keys of a column that the ring gives
+   * it. Nulls are skipped. No filter passes through the driver: the executors write them as
+   * snapshots, beside {@code ring.snapshot}.
    *
-   * @param expectedKeys the distinct keys in all shards together
+   * @param dataset the rows that hold the keys
+   * @param column the name of the column of keys
+   * @param ring the nodes, and so the keys of each
    * @param directory a new directory on any file system that Spark can write to
-   * @return the path of each node's snapshot
-   * @throws IllegalArgumentException if the directory exists
+   * @param expectedKeys the distinct keys in all shards together
+   * @param fpp the highest rate of false positives of each shard
+   * @return the path of each node's snapshot, by the node's name
+   * @throws IllegalArgumentException before any job, if the column's values cannot be keys, a
+   *     number is out of range, or the directory exists
    * @throws SketchFullException if the keys would overfill a shard
+   * @throws UncheckedIOException if the directory cannot be reached
    */
   public static Map<String, String> shardedBloom(
       Dataset<?> dataset,
@@ -75,22 +172,142 @@ public final class SparkSketches {
       String directory,
       long expectedKeys,
       double fpp) {
-    return new ShardedBuild(ring, expectedKeys, fpp).run(dataset, column, directory);
+    return shardedBloom(
+        dataset, List.of(requireNonNull(column, "column")), ring, directory, expectedKeys, fpp);
   }
 
   /**
-   * Returns a boolean column that says whether the filter, as it is now, may hold each key. It is
-   * null where the key is.
+   * Builds one Bloom filter for each node of a ring, from the keys of several columns that the ring
+   * gives it. A row with a null in any of the columns is skipped. No filter passes through the
+   * driver: the executors write them as snapshots, beside {@code ring.snapshot}.
+   *
+   * @param dataset the rows that hold the keys
+   * @param columns the names of the columns that are the parts of each key, in order
+   * @param ring the nodes, and so the keys of each
+   * @param directory a new directory on any file system that Spark can write to
+   * @param expectedKeys the distinct keys in all shards together
+   * @param fpp the highest rate of false positives of each shard
+   * @return the path of each node's snapshot, by the node's name
+   * @throws IllegalArgumentException before any job, if there is no column, a column's values
+   *     cannot be keys, a number is out of range, or the directory exists
+   * @throws SketchFullException if the keys would overfill a shard
+   * @throws UncheckedIOException if the directory cannot be reached
+   */
+  public static Map<String, String> shardedBloom(
+      Dataset<?> dataset,
+      List<String> columns,
+      HashRingSpec ring,
+      String directory,
+      long expectedKeys,
+      double fpp) {
+    return new ShardedBuild(requireNonNull(ring, "ring"), expectedKeys, fpp)
+        .run(
+            requireNonNull(dataset, "dataset"),
+            requireParts(columns, "columns"),
+            requireNonNull(directory, "directory"));
+  }
+
+  /**
+   * Asks a copy of a filter, as it is now, whether it may hold each key. Each call copies the
+   * filter, so keep the result for reuse. A query that uses it fails with Spark's {@code
+   * AnalysisException}, before any job, if the column's values cannot be keys, or are of another
+   * form than all that the filter holds.
+   *
+   * @param spark the session that will run the query
+   * @param filter a filter of any kind
+   * @param key the column of keys
+   * @return a boolean column that is false only for a key that the filter lacks, and null where the
+   *     key is
+   * @throws IllegalStateException if the filter is closed or deleted
+   * @throws UncheckedIOException if the copy cannot be written
    */
   public static Column mightContain(SparkSession spark, MembershipFilter filter, Column key) {
-    return LookupCatalog.column(spark, filter, Question.MIGHT_CONTAIN, key);
+    return mightContain(spark, filter, List.of(requireNonNull(key, "key")));
   }
 
   /**
-   * Returns a {@code bigint} column of the counts that the sketch, as it is now, estimates. It is
-   * null where the key is.
+   * Asks a copy of a filter, as it is now, whether it may hold each key of several columns. Each
+   * call copies the filter, so keep the result for reuse. A query that uses it fails with Spark's
+   * {@code AnalysisException}, before any job, if a column's values cannot be keys.
+   *
+   * @param spark the session that will run the query
+   * @param filter a filter of any kind
+   * @param parts the columns that are the parts of each key, in order
+   * @return a boolean column that is false only for a key that the filter lacks, and null where any
+   *     part is
+   * @throws IllegalArgumentException if there is no column, or there are several and the filter
+   *     holds only {@code long} keys
+   * @throws IllegalStateException if the filter is closed or deleted
+   * @throws UncheckedIOException if the copy cannot be written
+   */
+  public static Column mightContain(
+      SparkSession spark, MembershipFilter filter, List<Column> parts) {
+    return ask(spark, requireNonNull(filter, "filter"), Question.MIGHT_CONTAIN, parts);
+  }
+
+  /**
+   * Asks a copy of a sketch, as it is now, how often it has counted each key. Each call copies the
+   * sketch, so keep the result for reuse. A query that uses it fails with Spark's {@code
+   * AnalysisException}, before any job, if the column's values cannot be keys, or are of another
+   * form than all that the sketch holds.
+   *
+   * @param spark the session that will run the query
+   * @param sketch a Count-Min or a top-K
+   * @param key the column of keys
+   * @return a {@code bigint} column of estimates, none below the true count, and null where the key
+   *     is
+   * @throws IllegalStateException if the sketch is closed or deleted
+   * @throws UncheckedIOException if the copy cannot be written
    */
   public static Column estimate(SparkSession spark, FrequencySketch sketch, Column key) {
-    return LookupCatalog.column(spark, sketch, Question.ESTIMATE, key);
+    return estimate(spark, sketch, List.of(requireNonNull(key, "key")));
+  }
+
+  /**
+   * Asks a copy of a sketch, as it is now, how often it has counted each key of several columns.
+   * Each call copies the sketch, so keep the result for reuse. A query that uses it fails with
+   * Spark's {@code AnalysisException}, before any job, if a column's values cannot be keys.
+   *
+   * @param spark the session that will run the query
+   * @param sketch a Count-Min or a top-K
+   * @param parts the columns that are the parts of each key, in order
+   * @return a {@code bigint} column of estimates, none below the true count, and null where any
+   *     part is
+   * @throws IllegalArgumentException if there is no column, or there are several and the sketch
+   *     holds only {@code long} keys
+   * @throws IllegalStateException if the sketch is closed or deleted
+   * @throws UncheckedIOException if the copy cannot be written
+   */
+  public static Column estimate(SparkSession spark, FrequencySketch sketch, List<Column> parts) {
+    return ask(spark, requireNonNull(sketch, "sketch"), Question.ESTIMATE, parts);
+  }
+
+  private static Column ask(
+      SparkSession spark, Sketch sketch, Question question, List<Column> parts) {
+    return LookupCatalog.column(
+        requireNonNull(spark, "spark"), sketch, question, requireParts(parts, "parts"));
+  }
+
+  /**
+   * The executors must build in the shape of the filter that exists, or it could not take theirs.
+   */
+  private static BloomSpec bloomSpec(
+      SketchStore store, String name, long expectedKeys, double fpp) {
+    try (Sketch present =
+            requireNonNull(store, "store")
+                .find(requireNonNull(name, "name"), Sketch.class)
+                .orElse(null);
+        BloomFilter filter = present == null ? null : store.bloom(name, expectedKeys, fpp)) {
+      return filter == null ? BloomSpec.of(expectedKeys, fpp) : filter.spec();
+    }
+  }
+
+  private static <T> List<T> requireParts(List<T> parts, String parameter) {
+    if (requireNonNull(parts, parameter).isEmpty()) {
+      throw new IllegalArgumentException(
+          parameter + " is empty, but a key needs at least one column");
+    }
+    parts.forEach(part -> requireNonNull(part, "an element of " + parameter));
+    return parts;
   }
 }

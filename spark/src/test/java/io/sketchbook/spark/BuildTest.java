@@ -190,6 +190,17 @@ class BuildTest extends LocalFixture {
   }
 
   @Test
+  void bloomGoesOnWithAFilterThatIsLargerThanAskedOrWhoseLimitsWereSet() {
+    BloomFilter larger = store.bloom("seen", 2000, 1e-6);
+    larger.setAllowsOverfill(true);
+    SparkSketches.bloom(ids(5000, 2), "id", store, "seen", 1000, 1e-3);
+    assertThat(LongStream.range(0, 5000)).allMatch(larger::mightContain);
+    assertThatThrownBy(() -> SparkSketches.bloom(ids(1, 1), "id", store, "seen", 3000, 1e-3))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("falls short");
+  }
+
+  @Test
   void framesMayComeInAnyOrderAndMixedAttemptsAreFetchedAgain() throws IOException {
     List<byte[]> right = framesOfACountOf(3);
     List<byte[]> mixed = new ArrayList<>(framesOfACountOf(4));
@@ -233,7 +244,7 @@ class BuildTest extends LocalFixture {
   }
 
   private Sketch buildWith(Dataset<Row> rows, SketchSpec<?> spec, BuildPlan plan) {
-    return new SketchBuild<>(store, "built", spec).run(KeyColumn.of(rows, "id"), plan);
+    return new SketchBuild<>(store, "built", spec).run(KeyColumn.of(rows, List.of("id")), plan);
   }
 
   private void assertBuiltAsLocally(SketchSpec<?> spec) throws IOException {

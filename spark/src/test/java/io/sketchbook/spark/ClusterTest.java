@@ -50,7 +50,7 @@ class ClusterTest extends SparkFixture {
 
     CountMin built =
         new SketchBuild<>(store, "built", spec)
-            .run(KeyColumn.of(rows, "id"), new BuildPlan(6, false));
+            .run(KeyColumn.of(rows, List.of("id")), new BuildPlan(6, false));
 
     assertThat(death).exists();
     CountMin local = store.openOrCreate("local", spec);
@@ -100,7 +100,7 @@ class ClusterTest extends SparkFixture {
     // Three partials, so that executors merge as well as build.
     BloomFilter filter =
         new SketchBuild<>(store, "large", spec)
-            .run(KeyColumn.of(ids(keys, 3), "id"), new BuildPlan(3, false));
+            .run(KeyColumn.of(ids(keys, 3), List.of("id")), new BuildPlan(3, false));
 
     assertThat(LongStream.range(0, keys).allMatch(filter::mightContain)).isTrue();
     assertThat(ids(2 * keys, 2).where(SparkSketches.mightContain(spark, filter, col("id"))).count())

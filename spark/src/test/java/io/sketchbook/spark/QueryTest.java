@@ -12,6 +12,7 @@ import io.sketchbook.BloomFilter;
 import io.sketchbook.CountMin;
 import io.sketchbook.ExpiringBloomFilter;
 import io.sketchbook.MembershipFilter;
+import io.sketchbook.ScalableBloomSpec;
 import io.sketchbook.SketchStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,6 +70,16 @@ class QueryTest extends LocalFixture {
             .toArray(Column[]::new);
     assertThat(session.range(1).select(estimates).head().mkString(" "))
         .isEqualTo("5 5 6 7 7 null null");
+  }
+
+  @Test
+  void aFilterThatHasOutgrownItsFirstMaximumSizeCanBeAsked() {
+    ScalableBloomSpec spec = ScalableBloomSpec.of(100, 1e-6);
+    MembershipFilter filter = store.openOrCreate("raised", spec.withMaxSize(spec.sizeInBytes()));
+    filter.setMaxSize(Long.MAX_VALUE);
+    LongStream.range(0, 100_000).forEach(key -> filter.add(100_007 - key));
+    assertThat(filter.sizeInBytes()).isGreaterThan(spec.sizeInBytes());
+    assertThat(found(mightContain(spark, filter, col("id")))).containsExactly(8L, 9L);
   }
 
   @Test

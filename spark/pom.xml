@@ -133,6 +133,15 @@
               <classesDirectory>${project.build.directory}/sketchbook-spark.jar</classesDirectory>
               <classpathDependencyExcludes>io.sketchbook:*,com.dynatrace.hash4j:*,org.agrona:*,net.openhft:*</classpathDependencyExcludes>
             </configuration>
+            <executions>
+              <execution>
+                <id>slow-tests</id>
+                <configuration>
+                  <!-- The script names its tests, which would otherwise run whatever their tags. -->
+                  <groups>smoke</groups>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

@@ -73,6 +73,9 @@
         <configuration>
           <!-- Spark's jars share packages, so they cannot be modules. -->
           <legacyMode>true</legacyMode>
+          <!-- The other public classes are public only for Spark's sake. -->
+          <sourceFileIncludes>**/SparkSketches.java,**/package-info.java</sourceFileIncludes>
+          <doclint>all</doclint>
         </configuration>
       </plugin>
       <plugin>
@@ -122,6 +125,29 @@
   </build>
 
   <profiles>
+    <!-- The compiler's doclint selects whole packages, so Javadoc checks this module's one API class. -->
+    <profile>
+      <id>lint</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>doclint</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>javadoc-no-fork</goal>
+                </goals>
+                <configuration>
+                  <failOnWarnings>true</failOnWarnings>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- For .ci/spark-check: tests the jar that users submit, in place of the compiled classes. -->
     <profile>
       <id>spark-jar</id>

@@ -2,7 +2,6 @@ package io.sketchbook.spark;
 
 import io.sketchbook.KeyBatch;
 import io.sketchbook.SketchSpec;
-import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
@@ -10,13 +9,16 @@ import org.apache.spark.sql.Dataset;
 
 /** The keys of a dataset, which may be null, and their type. Several columns give binary keys. */
 record KeyColumn(JavaRDD<?> values, KeyType type) {
+  private static final String KEY = "key";
+
   static KeyColumn of(Dataset<?> dataset, List<String> names) {
     List<KeyType> types = names.stream().map(name -> typeOf(dataset, name)).toList();
     KeyType type = types.size() == 1 ? types.get(0) : KeyType.BINARY;
     Column key =
         LookupCatalog.keyOf(dataset.sparkSession(), names.stream().map(dataset::col).toList());
-    Dataset<?> keys = dataset.select(key.cast(type.readAs()));
-    return new KeyColumn(keys.as(type.encoder()).toJavaRDD(), type);
+    Dataset<?> keys = dataset.select(key.cast(type.readAs()).as(KEY));
+    return new KeyColumn(
+        keys.where(Batches.isLeftOver(keys.col(KEY))).as(type.encoder()).toJavaRDD(), type);
   }
 
   int partitions() {
@@ -31,25 +33,5 @@ record KeyColumn(JavaRDD<?> values, KeyType type) {
 
   private static KeyType typeOf(Dataset<?> dataset, String name) {
     return KeyType.of(dataset.select(dataset.col(name)).schema().apply(0).dataType(), name);
-  }
-
-  private record Batches(Iterator<?> values, KeyType type, KeyBatch batch)
-      implements Iterator<KeyBatch> {
-    @Override
-    public boolean hasNext() {
-      return values.hasNext();
-    }
-
-    @Override
-    public KeyBatch next() {
-      batch.clear();
-      do {
-        Object value = values.next();
-        if (value != null) {
-          type.append(value, batch);
-        }
-      } while (!batch.isFull() && values.hasNext());
-      return batch;
-    }
   }
 }

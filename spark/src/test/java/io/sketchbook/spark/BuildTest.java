@@ -1,6 +1,7 @@
 package io.sketchbook.spark;
 
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -29,6 +30,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
+import org.apache.commons.io.FileUtils;
 import org.apache.spark.SparkException;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
@@ -91,6 +93,40 @@ class BuildTest extends LocalFixture {
     Sketch built = buildWith(ids(KEYS, 4), COUNTS, new BuildPlan(3, true));
     assertBuiltAsLocally(COUNTS);
     assertThat(built.keyForms()).containsExactly(KeyForm.LONG);
+  }
+
+  @Test
+  @Tag("smoke")
+  void everyKeyIsCountedOnceWhateverPlanMakesTheRows() {
+    String files = directory.resolve("files").toString();
+    spark.range(3000).write().parquet(files);
+    for (String query :
+        List.of(
+            "select id from parquet.`" + files + "`",
+            "select explode(sequence(id * 1500, id * 1500 + 1499)) id from range(2)",
+            "select a.id from range(3000) a join range(9000) b on a.id = b.id",
+            "select distinct id % 3000 id from range(9000)",
+            "select id from range(9000) order by id limit 3000",
+            "select id from values 0, null, 1 t(id) union all select id from range(2, 3000)")) {
+      CountMin built = SparkSketches.build(spark.sql(query), "id", store, "built", COUNTS);
+      assertThat(built.total()).as(query).isEqualTo(3000);
+      assertThat(LongStream.range(0, 3000).map(built::estimate)).as(query).doesNotContain(0L);
+      store.delete("built");
+    }
+  }
+
+  @Test
+  void aBuildReadsOnlyThePartitionsAndColumnsThatItNeeds() throws IOException {
+    Path files = directory.resolve("files");
+    ids(10, 1).selectExpr("id", "id % 2 p").write().partitionBy("p").parquet(files.toString());
+    Dataset<Row> rows =
+        spark
+            .read()
+            .parquet(files.toString())
+            .where("p = 0")
+            .withColumn("unused", expr("raise_error(string(id))"));
+    FileUtils.cleanDirectory(files.resolve("p=1").toFile());
+    assertThat(SparkSketches.build(rows, "id", store, "built", COUNTS).total()).isEqualTo(5);
   }
 
   @Test

@@ -67,7 +67,10 @@ class HealthTest extends SpecimenFixture {
       file.write(Header.encode(spec.layout()).array());
       file.setLength(spec.sizeInBytes());
     }
-    assertThat(store.open(NAME, Sketch.class).health().error()).isZero();
+    // A writable store would fill the holes.
+    try (SketchStore reader = SketchStore.openReadOnly(directory)) {
+      assertThat(reader.open(NAME, Sketch.class).health().error()).isZero();
+    }
   }
 
   static Stream<SketchSpec<?>> hugeSpecs() {

@@ -1,5 +1,6 @@
 package io.sketchbook;
 
+import io.sketchbook.format.internal.BlockedBloomLayout;
 import io.sketchbook.internal.filter.FilterMath;
 
 /**
@@ -46,4 +47,7 @@ public abstract class BlockedBloomSpec<S extends MembershipFilter> extends Filte
   public final int classicalProbes() {
     return (int) Math.max(1, Math.round(FilterMath.classicalProbes(fpp())));
   }
+
+  @Override
+  abstract BlockedBloomLayout layout();
 }

@@ -34,7 +34,7 @@ public final class CountingBloomFilter extends MembershipFilter implements Remov
 
   @Override
   public int removeAll(KeyBatch batch, boolean[] results) {
-    batch.keys.requireResults(results.length);
+    batch.keys.begin(results.length);
     return handle.updateAll(
         0,
         (kernel, keys, out) -> ((CountingKernel) kernel).removeAll(keys, out),

@@ -30,10 +30,7 @@ public final class ExpiringBloomSpec extends BlockedBloomSpec<ExpiringBloomFilte
    *     largest file cannot give that rate for so many keys
    */
   public static ExpiringBloomSpec of(long keysPerWindow, double fpp, Duration window) {
-    // The conversion saturates, where toMillis would overflow.
-    long millis = TimeUnit.MILLISECONDS.convert(window);
-    millis += millis < Long.MAX_VALUE && window.compareTo(Duration.ofMillis(millis)) > 0 ? 1 : 0;
-    return sized(new FilterTerms(0, keysPerWindow, fpp, false), millis, 2);
+    return sized(new FilterTerms(0, keysPerWindow, fpp, false), roundedUpToMillis(window), 2);
   }
 
   /**
@@ -123,5 +120,12 @@ public final class ExpiringBloomSpec extends BlockedBloomSpec<ExpiringBloomFilte
         && super.meets(request)
         && window().equals(asked.window())
         && generations() >= asked.generations();
+  }
+
+  static long roundedUpToMillis(Duration time) {
+    // The conversion saturates, where toMillis would overflow.
+    long millis = TimeUnit.MILLISECONDS.convert(time);
+    return millis
+        + (millis < Long.MAX_VALUE && time.compareTo(Duration.ofMillis(millis)) > 0 ? 1 : 0);
   }
 }

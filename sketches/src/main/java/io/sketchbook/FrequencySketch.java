@@ -481,7 +481,7 @@ public abstract class FrequencySketch extends Sketch {
    * @throws IllegalArgumentException if results is shorter than the batch
    */
   public final void estimateAll(KeyBatch batch, long[] results) {
-    batch.keys.requireResults(results.length);
+    batch.keys.begin(results.length);
     handle.queryAll(
         (kernel, keys, out) -> ((FrequencyKernel) kernel).estimateAll(keys, out),
         batch.keys,

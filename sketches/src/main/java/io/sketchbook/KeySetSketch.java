@@ -236,7 +236,7 @@ public abstract class KeySetSketch extends Sketch {
    * @throws IllegalArgumentException if results is shorter than the batch
    */
   public final int addAll(KeyBatch batch, boolean[] results) {
-    batch.keys.requireResults(results.length);
+    batch.keys.begin(results.length);
     return handle.updateAll(
         batch.keys.keyForms(),
         (kernel, keys, out) -> ((KeySetKernel) kernel).addAll(keys, out),

@@ -4,6 +4,7 @@ import io.sketchbook.format.internal.BloomLayout;
 import io.sketchbook.format.internal.CountMinLayout;
 import io.sketchbook.format.internal.CountingLayout;
 import io.sketchbook.format.internal.ExpiringLayout;
+import io.sketchbook.format.internal.FingerprintLayout;
 import io.sketchbook.format.internal.HyperLogLogLayout;
 import io.sketchbook.format.internal.Layout;
 import io.sketchbook.format.internal.RingLayout;
@@ -14,6 +15,7 @@ import io.sketchbook.internal.filter.BloomKernel;
 import io.sketchbook.internal.filter.CountingKernel;
 import io.sketchbook.internal.filter.ExpiringKernel;
 import io.sketchbook.internal.filter.ScalableKernel;
+import io.sketchbook.internal.fingerprint.FingerprintKernel;
 import io.sketchbook.internal.frequency.CountMinKernel;
 import io.sketchbook.internal.frequency.TopKKernel;
 import io.sketchbook.internal.hashring.RingKernel;
@@ -104,6 +106,12 @@ final class Kinds {
               (host, layout, clock) -> new TopKKernel(host, layout),
               (layout, kernel) -> new TopKSpec(layout),
               TopK::new);
+      case FINGERPRINT_SET ->
+          new Registration<>(
+              FingerprintLayout.class,
+              FingerprintKernel::new,
+              (layout, kernel) -> FingerprintSetSpec.ofTable(layout),
+              FingerprintSet::new);
       case RING ->
           new Registration<>(
               RingLayout.class,

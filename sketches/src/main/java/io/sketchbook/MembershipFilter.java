@@ -1,8 +1,8 @@
 package io.sketchbook;
 
 import io.sketchbook.format.internal.Limits;
-import io.sketchbook.internal.filter.FilterKernel;
 import io.sketchbook.internal.kernel.Kernel;
+import io.sketchbook.internal.kernel.MembershipKernel;
 import io.sketchbook.internal.store.Handle;
 import java.util.function.UnaryOperator;
 
@@ -38,9 +38,11 @@ public abstract class MembershipFilter extends KeySetSketch implements ReadableF
 
   @Override
   public final int mightContainAll(KeyBatch batch, boolean[] results) {
-    batch.keys.requireResults(results.length);
+    batch.keys.begin(results.length);
     return handle.queryAll(
-        (kernel, keys, out) -> ((FilterKernel) kernel).containsAll(keys, out), batch.keys, results);
+        (kernel, keys, out) -> ((MembershipKernel) kernel).containsAll(keys, out),
+        batch.keys,
+        results);
   }
 
   /**
@@ -96,7 +98,7 @@ public abstract class MembershipFilter extends KeySetSketch implements ReadableF
   }
 
   @Override
-  abstract FilterKernel ownKind(Kernel kernel);
+  abstract MembershipKernel ownKind(Kernel kernel);
 
   private void changeLimits(UnaryOperator<Limits> change) {
     handle.change(kernel -> ownKind(kernel).changeLimits(change));

@@ -125,6 +125,30 @@ public final class SketchStore implements AutoCloseable {
   }
 
   /**
+   * Opens or creates a set that needs no sizing, and holds each key until it is removed.
+   *
+   * @param name the name of the set in this store
+   * @return a new handle to the set
+   * @throws IllegalArgumentException if the name holds another kind, or a set with a time to live
+   */
+  public FingerprintSet fingerprintSet(String name) {
+    return openAtLeast(name, FingerprintSetSpec.of());
+  }
+
+  /**
+   * Opens or creates a set that needs no sizing, and holds a key for a time after its last add.
+   *
+   * @param name the name of the set in this store
+   * @param timeToLive from 10 milliseconds to 10 years; a key is forgotten within 5% more
+   * @return a new handle to the set
+   * @throws IllegalArgumentException if the name holds another kind, or a set that forgets
+   *     otherwise
+   */
+  public FingerprintSet fingerprintSet(String name, Duration timeToLive) {
+    return openAtLeast(name, FingerprintSetSpec.of(timeToLive));
+  }
+
+  /**
    * Opens or creates a Bloom filter of fixed size. An existing one is opened as it is if its
    * capacity is at least {@code expectedKeys} and its rate is at most {@code fpp}.
    *

@@ -13,6 +13,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.sketchbook.offheap.UnmappedException;
 import io.sketchbook.offheap.Words;
 import java.util.List;
 import org.jspecify.annotations.NullMarked;
@@ -27,7 +28,7 @@ class ArchitectureTest {
       List.of(
           List.of("store", "ingest"),
           List.of("file"),
-          List.of("filter", "distinct", "frequency", "hashring"),
+          List.of("filter", "fingerprint", "distinct", "frequency", "hashring"),
           List.of("kernel"),
           List.of("batch", "clock"));
 
@@ -106,7 +107,7 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat(
             resideInAnyPackage("java.nio.file..", "java.nio.channels..", "io.sketchbook.offheap..")
-                .and(DescribedPredicate.not(belongToAnyOf(Words.class))))
+                .and(DescribedPredicate.not(belongToAnyOf(Words.class, UnmappedException.class))))
         .check(LIBRARY);
   }
 

@@ -36,7 +36,7 @@ public final class MappedFile {
 
   private final long id = IDS.incrementAndGet();
   private final boolean shared;
-  private final boolean pinsUpdates;
+  private boolean pinsUpdates;
   private final List<Words> ranges = new CopyOnWriteArrayList<>();
   private final CountedPin countedPin = new CountedPin();
   private volatile boolean retired;
@@ -57,6 +57,11 @@ public final class MappedFile {
   /** Says whether {@link Use#SHARED} makes updates any quicker in this JVM. */
   public static boolean canSkipPins() {
     return Mapping.STOPS_RUNNING_CALLS;
+  }
+
+  /** Makes each update run to its end, whatever the use. No other thread may have seen the file. */
+  public void finishUpdates() {
+    pinsUpdates = true;
   }
 
   /** Maps one more range of the file. */

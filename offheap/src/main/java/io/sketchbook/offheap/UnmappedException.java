@@ -5,7 +5,7 @@ public final class UnmappedException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   /** Has no stack trace, since this is a routine event that no user sees. */
-  UnmappedException() {
+  public UnmappedException() {
     super("the file is no longer mapped", null, false, false);
   }
 }

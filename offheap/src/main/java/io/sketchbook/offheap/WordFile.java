@@ -186,7 +186,7 @@ public final class WordFile implements AutoCloseable {
     channel.close();
   }
 
-  private void writeZeros(long from, long to) throws IOException {
+  public void writeZeros(long from, long to) throws IOException {
     for (long offset = from; offset < to; ) {
       int size = (int) Math.min(writeSize - offset % writeSize, to - offset);
       write(offset, ZEROS.slice(0, size));

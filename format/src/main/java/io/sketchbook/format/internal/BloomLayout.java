@@ -1,7 +1,7 @@
 package io.sketchbook.format.internal;
 
 /** A Bloom filter of fixed size: the header and one table. */
-public record BloomLayout(FilterTerms terms, BloomTableLayout table) implements FilterLayout {
+public record BloomLayout(FilterTerms terms, BloomTableLayout table) implements BlockedBloomLayout {
   static BloomLayout read(Fields fields) {
     return new BloomLayout(FilterTerms.read(fields), BloomTableLayout.read(fields));
   }

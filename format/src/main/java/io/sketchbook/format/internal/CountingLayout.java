@@ -7,7 +7,7 @@ package io.sketchbook.format.internal;
  * | header | lines of 128 counters of 4 bits |
  * </pre>
  */
-public record CountingLayout(FilterTerms terms, Geometry geometry) implements FilterLayout {
+public record CountingLayout(FilterTerms terms, Geometry geometry) implements BlockedBloomLayout {
   static CountingLayout read(Fields fields) {
     return new CountingLayout(FilterTerms.read(fields), Geometry.read(fields));
   }

@@ -13,11 +13,11 @@ package io.sketchbook.format.internal;
  */
 public record ExpiringLayout(
     FilterTerms terms, Geometry geometry, long windowMillis, int generations)
-    implements FilterLayout {
+    implements BlockedBloomLayout {
   public static final long CLAIMS_OFFSET = Header.LENGTH;
   public static final int MAX_GENERATIONS = 8;
 
-  private static final long TEN_YEARS_MILLIS = 3653L * 24 * 60 * 60 * 1000;
+  static final long TEN_YEARS_MILLIS = 3653L * 24 * 60 * 60 * 1000;
 
   public ExpiringLayout {
     Require.inRange("the window in milliseconds", windowMillis, 10, TEN_YEARS_MILLIS);

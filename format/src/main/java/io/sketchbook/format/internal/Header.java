@@ -28,7 +28,8 @@ import java.nio.ByteBuffer;
  * 168  sketch id       } zeros in version 1
  * 176  home inode     /
  * 184  limits word, once the {@link Limits} of a filter have been changed
- * 192  zeros
+ * 192  successor id, once the sketch has begun to move into another file
+ * 200  zeros
  * </pre>
  */
 public final class Header {
@@ -48,22 +49,28 @@ public final class Header {
   public static final int SKETCH_ID_OFFSET = FILE_ID_OFFSET + Long.BYTES;
   public static final int HOME_INODE_OFFSET = SKETCH_ID_OFFSET + Long.BYTES;
   public static final int LIMITS_OFFSET = HOME_INODE_OFFSET + Long.BYTES;
-  private static final int SPARE_OFFSET = LIMITS_OFFSET + Long.BYTES;
+  public static final int SUCCESSOR_OFFSET = LIMITS_OFFSET + Long.BYTES;
+  private static final int SPARE_OFFSET = SUCCESSOR_OFFSET + Long.BYTES;
   public static final int LENGTH = 256;
 
   private static final long MAGIC =
       ByteBuffer.wrap("SKETCHBK".getBytes(US_ASCII)).order(LITTLE_ENDIAN).getLong();
   private static final long XXH3_64 = 1;
 
-  /** Set in two bytes, so that damage to one byte cannot turn a zero into a last name. */
-  private static final long LAST_NAME_BITS = 0x101;
+  /** Set in two bytes, so that damage to one byte cannot turn a zero into a last name or an id. */
+  private static final long NONZERO_BITS = 0x101;
 
   private Header() {}
 
   /** Returns the word that tells a file's handles under which name it left the store. */
   public static long lastName(String name) {
     // Not as a string: that would overwrite the thread's Utf8, which may hold a key being added.
-    return CheckedWord.of(KeyHash.of(name.getBytes(UTF_8)) | LAST_NAME_BITS);
+    return CheckedWord.of(KeyHash.of(name.getBytes(UTF_8)) | NONZERO_BITS);
+  }
+
+  /** Returns the word that names a successor, from any bits. */
+  public static long successorId(long bits) {
+    return CheckedWord.of(bits | NONZERO_BITS);
   }
 
   /** Returns room for a header, in its byte order. */
@@ -117,7 +124,7 @@ public final class Header {
         throw new IllegalArgumentException("its rotation word does not fit its parameters");
       }
       long lastName = header.getLong(LAST_NAME_OFFSET);
-      if (lastName != 0 && lastName != CheckedWord.of(lastName | LAST_NAME_BITS)) {
+      if (lastName != 0 && lastName != CheckedWord.of(lastName | NONZERO_BITS)) {
         throw new IllegalArgumentException("its last name fails its check");
       }
       if (version == FILE_VERSION) {
@@ -128,6 +135,10 @@ public final class Header {
         requireZeros(header, FILE_ID_OFFSET, LIMITS_OFFSET);
       }
       layout.withLimitsWord(header.getLong(LIMITS_OFFSET));
+      long successor = header.getLong(SUCCESSOR_OFFSET);
+      if (successor != 0 && !(layout.hasSuccessors() && successor == successorId(successor))) {
+        throw new IllegalArgumentException("its successor id fails its check");
+      }
       requireZeros(header, SPARE_OFFSET, LENGTH);
       if (layout.grows() ? fileLength < layout.byteSize() : fileLength != layout.byteSize()) {
         throw new IllegalArgumentException(

@@ -12,7 +12,8 @@ public enum Kind {
   HYPER_LOG_LOG(5, "hll", HyperLogLogLayout::read),
   COUNT_MIN(6, "count-min", CountMinLayout::read),
   TOP_K(7, "top-k", TopKLayout::read),
-  RING(8, "ring", RingLayout::read);
+  RING(8, "ring", RingLayout::read),
+  FINGERPRINT_SET(9, "fingerprint-set", FingerprintLayout::read);
 
   private final int code;
   private final String label;

@@ -22,6 +22,11 @@ public interface Layout extends Serializable {
     return false;
   }
 
+  /** Says whether the sketch changes its size by moving, key by key, into a successor file. */
+  default boolean hasSuccessors() {
+    return false;
+  }
+
   /** Says whether an intact rotation word is one that this layout can have. */
   default boolean allowsRotation(long word) {
     return word == CheckedWord.ZERO;

@@ -6,7 +6,7 @@ package io.sketchbook.format.internal;
  */
 public record ScalableLayout(
     FilterTerms terms, BloomTableLayout first, int growthFactor, long maxBytes)
-    implements FilterLayout {
+    implements BlockedBloomLayout {
   public ScalableLayout {
     Require.inRange("the growth factor", growthFactor, 2, 16);
     Require.inRange("the maximum size", maxBytes, Header.LENGTH + first.byteSize(), Long.MAX_VALUE);

@@ -29,6 +29,12 @@ public final class Batch {
   /** For a caller who wants no verdicts. */
   public final boolean[] ignoredVerdicts;
 
+  // For a kernel whose update can be sent on half-way: where the call wants its verdicts, how many
+  // keys have theirs, and the file id of the sketch that gave them.
+  public boolean[] results;
+  public int done;
+  public long doneIn;
+
   public final LongHashSet distinct = new LongHashSet();
   private final Chunk chunk = new Chunk();
   private final long[] hashes;
@@ -44,6 +50,7 @@ public final class Batch {
   public Batch(int capacity, int maxKeyBytes) {
     hashes = new long[capacity];
     ignoredVerdicts = new boolean[capacity];
+    results = ignoredVerdicts;
     kept = maxKeyBytes == 0 ? null : new KeptKeys(capacity, maxKeyBytes);
   }
 
@@ -99,7 +106,9 @@ public final class Batch {
     return kept;
   }
 
-  public void requireResults(int length) {
+  /** Readies the batch for a new call, whose results must have room for all keys. */
+  public void begin(int length) {
+    done = 0;
     if (length < size) {
       throw new IllegalArgumentException(
           "the results have room for " + length + " keys, but the batch has " + size);

@@ -99,17 +99,26 @@ public final class Chunk {
   }
 
   public int countTrue() {
-    int count = 0;
-    for (int i = 0; i < size; i++) {
-      count += verdicts[i] ? 1 : 0;
-    }
-    return count;
+    return count(verdicts, 0);
+  }
+
+  /** Counts the true results at the indices that these keys have in the batch. */
+  public int countTrueIn(boolean[] results) {
+    return count(results, start);
   }
 
   /** Copies the verdicts to their keys' indices in the batch, and returns how many are true. */
   public int report(boolean[] results) {
     System.arraycopy(verdicts, 0, results, start, size);
     return countTrue();
+  }
+
+  private int count(boolean[] flags, int from) {
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+      count += flags[from + i] ? 1 : 0;
+    }
+    return count;
   }
 
   private Chunk selection() {

@@ -14,6 +14,14 @@ import java.util.Optional;
 public interface WallClock extends InstantSource {
   int NO_TIMER = 0;
 
+  /** A smaller move of the timer's origin may be an error of measurement. */
+  long LEAST_STEP_MILLIS = 2000;
+
+  /** Says whether a move of the timer's origin shows that the clock was set. */
+  static boolean isStep(long millis) {
+    return Math.abs(millis) >= LEAST_STEP_MILLIS;
+  }
+
   /** Returns a number, up to {@link ClockWord#MAX_TIMER}, that processes with this timer share. */
   int timer();
 

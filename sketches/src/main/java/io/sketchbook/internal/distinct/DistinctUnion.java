@@ -22,7 +22,7 @@ public final class DistinctUnion {
   public DistinctUnion add(HyperLogLogKernel counter) {
     first = first == null ? counter : first;
     counter.requireMergeableInto(MergeRule.targetFor(first.layout, counter.layout), first.host);
-    union = union == null ? counter.copy() : UltraLogLog.merge(union, counter.copy());
+    union = union == null ? counter.toHeap() : UltraLogLog.merge(union, counter.toHeap());
     return this;
   }
 

@@ -48,15 +48,15 @@ public final class HyperLogLogKernel extends KeySetKernel {
 
   @Override
   public void verify() {
-    copy();
+    toHeap();
   }
 
   @Override
   public void merge(Kernel source) {
-    Registers.merge(words, START, precision, ((HyperLogLogKernel) source).copy());
+    Registers.merge(words, START, precision, ((HyperLogLogKernel) source).toHeap());
   }
 
-  UltraLogLog copy() {
+  UltraLogLog toHeap() {
     return Registers.copy(words, START, precision, host::damaged);
   }
 

@@ -96,6 +96,7 @@ public final class Catalog {
           announce(name, StateWord.DELETING);
           Files.delete(path);
           directory.sync(removeEmptyParents(path));
+          SuccessorFiles.sweep(directory);
           return Optional.of(deleted);
         });
   }
@@ -124,6 +125,25 @@ public final class Catalog {
     }
   }
 
+  /** Gives a synced successor the name of its first file, unless that has left the store. */
+  boolean promote(SketchFile first, Path successor) throws IOException {
+    return underNamesLock(() -> first.isStillFound() && rename(successor, first.name()));
+  }
+
+  /** Removes the successors that a kill has left behind, unless a name is being changed. */
+  void sweepSuccessors() throws IOException {
+    if (!directory.successorIds().isEmpty()) {
+      directory
+          .locks()
+          .ifFree(
+              NAMES_LOCK,
+              () -> {
+                SuccessorFiles.sweep(directory);
+                return true;
+              });
+    }
+  }
+
   private boolean underDraftLock(String name, IoFunction<WordFile, Boolean> builder)
       throws IOException {
     return directory.drafts().build(StoreDirectory.draftLock(name), builder);
@@ -135,6 +155,16 @@ public final class Catalog {
 
   /** Under the lock on names: puts a synced file in the place of a sketch, if there is one. */
   private boolean install(Path file, String name) throws IOException {
+    boolean hadSuccessor =
+        directory.has(name) && Headers.word(directory.pathOf(name), Header.SUCCESSOR_OFFSET) != 0;
+    rename(file, name);
+    if (hadSuccessor) {
+      SuccessorFiles.sweep(directory);
+    }
+    return true;
+  }
+
+  private boolean rename(Path file, String name) throws IOException {
     Path target = directory.pathOf(name);
     if (Files.exists(target)) {
       announce(name, StateWord.REPLACING);
@@ -210,6 +240,14 @@ public final class Catalog {
   private void syncOrFlag(Path path) throws IOException {
     try {
       directory.sync(path);
+      for (Path successor :
+          SuccessorFiles.chainOf(directory, Headers.word(path, Header.SUCCESSOR_OFFSET))) {
+        directory.sync(successor);
+      }
+    } catch (NoSuchFileException e) {
+      if (!Files.exists(path)) {
+        throw e; // Else a successor has just been promoted, which synced it.
+      }
     } catch (IOException e) {
       Headers.edit(
           path,

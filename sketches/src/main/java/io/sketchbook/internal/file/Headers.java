@@ -1,5 +1,7 @@
 package io.sketchbook.internal.file;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import io.sketchbook.format.SketchFormatException;
 import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.Kind;
@@ -35,6 +37,15 @@ final class Headers {
   static Kind kindOf(Path path) throws IOException {
     try (WordFile file = WordFile.open(path, false)) {
       return read(file, Header.allocate()).kind();
+    }
+  }
+
+  /** Returns one word of a header, or 0 if the file is too short for it. */
+  static long word(Path path, int offset) throws IOException {
+    try (WordFile file = WordFile.open(path, false)) {
+      ByteBuffer word = ByteBuffer.allocate(Long.BYTES).order(LITTLE_ENDIAN);
+      file.read(offset, word);
+      return word.getLong(0);
     }
   }
 

@@ -10,6 +10,7 @@ import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.internal.kernel.Extents;
 import io.sketchbook.internal.kernel.Host;
 import io.sketchbook.internal.kernel.Kernel;
+import io.sketchbook.internal.kernel.Successors;
 import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.MappedFile;
 import io.sketchbook.offheap.WordFile;
@@ -108,6 +109,9 @@ public final class SketchFile extends Host {
     OverlayBell bell = directory.overlayBell();
     overlayWatch = writable || bell == null ? null : new OverlayWatch(bell, location, words);
     writeBack = new WriteBack(this);
+    if (layout.hasSuccessors()) {
+      mapping.finishUpdates(); // Half an update may be a win, which lives on in the successor.
+    }
   }
 
   /** Returns the file in which a store keeps a kernel. */
@@ -129,7 +133,13 @@ public final class SketchFile extends Host {
     return layout.kind() == earlier.layout.kind()
         && (sketchId == earlier.sketchId
             || identity.isOfFormat1()
-            || identity.equals(earlier.identity));
+            || identity.equals(earlier.identity)
+            || isHeirOf(earlier));
+  }
+
+  /** Says whether this file has all that an earlier one ever got, since rebuilds led to it. */
+  public boolean isHeirOf(SketchFile earlier) {
+    return layout.hasSuccessors() && identity.id == earlier.identity.id;
   }
 
   public long sketchId() {
@@ -243,6 +253,11 @@ public final class SketchFile extends Host {
     created.catchUp();
     extents = created;
     return created;
+  }
+
+  @Override
+  public Successors successors() {
+    return new SuccessorFiles(this);
   }
 
   @Override

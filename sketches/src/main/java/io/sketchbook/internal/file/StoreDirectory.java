@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sketchbook.NoSuchSketchException;
 import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.internal.CheckedWord;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.offheap.Drafts;
 import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.LocalFileSystems;
@@ -18,9 +20,11 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +47,9 @@ public final class StoreDirectory {
 
   private record Writing(LockFile locks, Drafts drafts, boolean hugePages, boolean durable) {}
 
+  private static final String SUCCESSORS = ".successors";
+
+  public final BackgroundWork background = new BackgroundWork();
   private final Path root;
   private final @Nullable Writing writing;
   private final @Nullable OverlayBell overlayBell;
@@ -83,7 +90,10 @@ public final class StoreDirectory {
     try {
       Drafts drafts = new Drafts(root.resolve(".drafts"), locks);
       drafts.sweep();
-      return new StoreDirectory(root, new Writing(locks, drafts, hugePages, durable));
+      StoreDirectory opened =
+          new StoreDirectory(root, new Writing(locks, drafts, hugePages, durable));
+      new Catalog(opened).sweepSuccessors();
+      return opened;
     } catch (IOException | RuntimeException e) {
       locks.close();
       throw e;
@@ -113,6 +123,11 @@ public final class StoreDirectory {
   /** Held while the file grows, or a part of it is wiped. */
   static long upkeepLock(FileIdentity file) {
     return lockNumber(3, file.inode ^ file.id);
+  }
+
+  /** Held while a successor is built, until a header names it. */
+  static long successorLock(long id) {
+    return lockNumber(6, id);
   }
 
   private static long lockNumber(long lockClass, long id) {
@@ -217,6 +232,34 @@ public final class StoreDirectory {
     return root.resolve(SketchNames.toPath(name));
   }
 
+  Path successorPath(long id) {
+    return root.resolve(SUCCESSORS).resolve(HexFormat.of().toHexDigits(id));
+  }
+
+  List<Long> successorIds() {
+    String[] names = root.resolve(SUCCESSORS).toFile().list();
+    return Stream.of(names == null ? new String[0] : names)
+        .filter(name -> name.matches("[0-9a-f]{16}"))
+        .map(HexFormat::fromHexDigitsToLong)
+        .toList();
+  }
+
+  /**
+   * Returns the name of the file into which this one's sketch was rebuilt, or null if there is
+   * none.
+   */
+  public @Nullable String nameOfHeir(FileIdentity ancestor, String lastKnown) throws IOException {
+    if (hasFileId(lastKnown, ancestor.id)) {
+      return lastKnown;
+    }
+    for (String name : names()) {
+      if (hasFileId(name, ancestor.id)) {
+        return name;
+      }
+    }
+    return null;
+  }
+
   /** Returns what errors call the sketch of this name. */
   public String describe(String name) {
     return "'" + name + "' (" + pathOf(name) + ")";
@@ -257,6 +300,14 @@ public final class StoreDirectory {
       }
       closed = true;
       writing.locks().close();
+    }
+  }
+
+  private boolean hasFileId(String name, long id) throws IOException {
+    try {
+      return (Headers.word(pathOf(name), Header.FILE_ID_OFFSET) & CheckedWord.VALUE_MASK) == id;
+    } catch (NoSuchFileException e) {
+      return false;
     }
   }
 

@@ -24,6 +24,9 @@ public final class WriteBack {
    */
   private volatile boolean heedsFlag;
 
+  /** The process that promoted a successor may have yet to sync its new name. */
+  private boolean isNameSynced;
+
   WriteBack(SketchFile file) {
     this.file = file;
     heedsFlag = !file.writable && !WriterMark.mayHaveLostAdds(file);
@@ -85,6 +88,13 @@ public final class WriteBack {
     // A read-only mapping syncs nothing, and a file that grows may have stages beyond this one.
     if (!file.writable || file.layout.grows()) {
       sync(descriptor);
+    }
+    if (file.layout.hasSuccessors()) {
+      new SuccessorFiles(file).sync();
+      if (!isNameSynced) {
+        file.directory.sync(descriptor.path().resolveSibling("."));
+        isNameSynced = true;
+      }
     }
     if (earlier != null) {
       throw new IOException(

@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WriterLease {
   final FileIdentity identity;
+
+  /** Whether a rebuild can pass the adds, and so the debt of a sync, on to another file. */
+  final boolean mayHaveHeir;
+
   private final StoreDirectory directory;
   private final boolean keepsLock;
 
@@ -43,6 +47,7 @@ public final class WriterLease {
   WriterLease(SketchFile file, boolean keepsLock) {
     this.keepsLock = keepsLock;
     identity = file.identity;
+    mayHaveHeir = file.layout.hasSuccessors();
     directory = file.directory;
     name = file.name();
   }

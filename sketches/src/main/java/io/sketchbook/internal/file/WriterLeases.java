@@ -50,6 +50,7 @@ public final class WriterLeases {
         int maxLocks = file.layout.mergeRule().takesSums() ? MAX_NEEDED_LOCKS : MAX_KEPT_LOCKS;
         leases.putIfAbsent(file.identity, new WriterLease(file, leases.size() < maxLocks));
       } else if (lease.hold(file, mayHaveUpdated)) {
+        dropAncestors(lease);
         return;
       } else {
         leases.remove(file.identity, lease);
@@ -179,9 +180,7 @@ public final class WriterLeases {
       @Nullable SketchFile pinned,
       NameIndex names) {
     try {
-      if (pinned != null) {
-        work.accept(lease, pinned);
-      } else if (!runMapped(work, lease)) {
+      if (!(pinned != null ? runOn(pinned, work, lease) : runMapped(work, lease))) {
         while (!runUnmapped(work, lease, names)) {
           names.forget();
         }
@@ -199,8 +198,7 @@ public final class WriterLeases {
       return false;
     }
     try (Pin pin = file.mapping.pin()) {
-      work.accept(lease, file);
-      return true;
+      return runOn(file, work, lease);
     } catch (UnmappedException evicted) {
       lease.forget(file);
       return false;
@@ -212,23 +210,47 @@ public final class WriterLeases {
       IoBiConsumer<WriterLease, SketchFile> work, WriterLease lease, NameIndex names)
       throws IOException {
     String name = names.find(lease.name(), lease.identity);
+    boolean isHeir = name == null && lease.mayHaveHeir;
+    name = isHeir ? directory.nameOfHeir(lease.identity, lease.name()) : name;
     if (name == null) {
       drop(lease);
       return true;
     }
     MappedFile mapping = new MappedFile(MappedFile.Use.CONFINED);
     try (WordFile opened = WordFile.open(directory.pathOf(name), true)) {
-      if (!FileIdentity.of(opened).equals(lease.identity)) {
+      FileIdentity found = FileIdentity.of(opened);
+      if (isHeir ? found.id != lease.identity.id : !found.equals(lease.identity)) {
         return false;
       }
       SketchFile file = SketchFile.map(directory, name, opened, true, mapping);
       lease.brief(file);
-      work.accept(lease, file);
-      return true;
+      return runOn(file, work, lease);
     } catch (NoSuchFileException e) {
       return false;
     } finally {
       mapping.unmap();
+    }
+  }
+
+  /** Says false if the work must be done again, on the file that this one was rebuilt into. */
+  private static boolean runOn(
+      SketchFile file, IoBiConsumer<WriterLease, SketchFile> work, WriterLease lease)
+      throws IOException {
+    work.accept(lease, file);
+    return !lease.mayHaveHeir || file.isStillFound();
+  }
+
+  /** A lease on a rebuilt file owes all that those on its earlier files did. */
+  private void dropAncestors(WriterLease heir) {
+    if (heir.mayHaveHeir) {
+      for (WriterLease lease : leases.values()) {
+        if (lease.identity.id == heir.identity.id
+            && !lease.identity.equals(heir.identity)
+            && lease.mappedFile() == null
+            && lease.name().equals(heir.name())) {
+          drop(lease);
+        }
+      }
     }
   }
 }

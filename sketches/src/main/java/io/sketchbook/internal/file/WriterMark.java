@@ -36,6 +36,11 @@ public final class WriterMark {
     return isStale(file, of(file)) || StateWord.has(file.state(), StateWord.LOST_ADDS);
   }
 
+  /** Returns the mark for a file that will be synced before anyone can see it. */
+  static long ofThisBoot() {
+    return CheckedWord.of(THIS_BOOT);
+  }
+
   /** Says whether a mark is known to be on the disk. */
   static boolean isSynced(long mark) {
     return (mark & SYNCED) != 0;

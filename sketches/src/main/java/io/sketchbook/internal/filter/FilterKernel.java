@@ -7,17 +7,15 @@ import io.sketchbook.format.internal.FilterLayout;
 import io.sketchbook.format.internal.FilterTerms;
 import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.Limits;
-import io.sketchbook.format.internal.Require;
 import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.internal.batch.Batch;
 import io.sketchbook.internal.batch.Chunk;
 import io.sketchbook.internal.kernel.Host;
 import io.sketchbook.internal.kernel.Kernel;
-import io.sketchbook.internal.kernel.KeySetKernel;
+import io.sketchbook.internal.kernel.MembershipKernel;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 
 /**
  * What all Bloom filters share: working through a batch, and refusing keys when overfull.
@@ -26,15 +24,13 @@ import java.util.function.UnaryOperator;
  * of its lines, and one that finds it at the limit raises {@code CROWDED}. The flag only tells
  * adders of new keys to measure first, so it does no harm when it is stale.
  */
-public abstract class FilterKernel extends KeySetKernel {
+public abstract class FilterKernel extends MembershipKernel {
   final FilterTerms terms;
 
   FilterKernel(Host host, FilterLayout layout) {
     super(host, layout);
     terms = layout.terms();
   }
-
-  public abstract boolean contains(long hash);
 
   /** Returns the table that new keys go to. */
   abstract Table target();
@@ -46,6 +42,7 @@ public abstract class FilterKernel extends KeySetKernel {
     target().containsAll(chunk);
   }
 
+  @Override
   public FilterLoad load() {
     return target().gauge.load();
   }
@@ -67,24 +64,9 @@ public abstract class FilterKernel extends KeySetKernel {
     return batch.inChunks(step, FilterKernel::insertChunk, this, results);
   }
 
-  /** Puts the answer for each key at its index in results, and returns how many are true. */
+  @Override
   public final int containsAll(Batch batch, boolean[] results) {
     return batch.inChunks(FilterKernel::queryChunk, this, results);
-  }
-
-  /** Changes the limits for every process, or throws if they do not suit this filter. */
-  public final void changeLimits(UnaryOperator<Limits> change) {
-    host.upkeep(
-        "change the limits of",
-        () -> {
-          Limits limits = change.apply(((FilterLayout) presentLayout()).limits());
-          if (host.isLive()) {
-            requireSuitable(limits);
-            long word = host.words.getVolatile(Header.LIMITS_OFFSET);
-            host.words.compareAndSet(Header.LIMITS_OFFSET, word, limits.encode());
-            host.raise(StateWord.CROWDED); // The next new key measures the load against them.
-          }
-        });
   }
 
   @Override
@@ -145,10 +127,6 @@ public abstract class FilterKernel extends KeySetKernel {
     return table.gauge.hasRoomFor(keys);
   }
 
-  final boolean isCrowded() {
-    return StateWord.has(host.knownState(), StateWord.CROWDED);
-  }
-
   /** Reads the word itself, since the adds that measure the load may not allocate. */
   private boolean allowsOverfill() {
     long word = host.words.getVolatile(Header.LIMITS_OFFSET);
@@ -158,26 +136,6 @@ public abstract class FilterKernel extends KeySetKernel {
   private int insertChunk(Chunk chunk, boolean[] results) {
     insertAll(chunk);
     return chunk.report(results);
-  }
-
-  private void requireSuitable(Limits limits) {
-    try {
-      Require.inRange(
-          "the maximum size",
-          limits.maxBytes(),
-          layout.grows() ? byteSize() : 1,
-          Limits.NO_MAX_BYTES);
-      ((FilterLayout) layout).with(limits);
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(
-          "cannot change the limits of the "
-              + layout.kind().label()
-              + " "
-              + host
-              + ": "
-              + e.getMessage(),
-          e);
-    }
   }
 
   private int queryChunk(Chunk chunk, boolean[] results) {
@@ -213,9 +171,7 @@ public abstract class FilterKernel extends KeySetKernel {
       }
       makeRoom(keys);
     }
-    if (isCrowded()) {
-      host.updateState(state -> StateWord.without(state, StateWord.CROWDED));
-    }
+    clearCrowded();
     return true;
   }
 }

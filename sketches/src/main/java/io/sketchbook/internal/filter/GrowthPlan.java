@@ -6,7 +6,7 @@ import io.sketchbook.format.internal.BloomTableLayout;
 import io.sketchbook.format.internal.FilterTerms;
 import io.sketchbook.format.internal.Geometry;
 import io.sketchbook.format.internal.ScalableLayout;
-import io.sketchbook.internal.kernel.Kernel;
+import io.sketchbook.internal.kernel.MembershipKernel;
 
 /**
  * Sizes the stages of a scalable filter (Almeida, Baquero, Preguiça and Hutchison, 2007).
@@ -38,7 +38,7 @@ public final class GrowthPlan {
 
   /** Returns the next stage: as large as the factor asks or the limits leave, and at least keys. */
   static BloomTableLayout nextStage(
-      ScalableLayout layout, BloomTable[] stages, long bytes, int keys, Kernel filter) {
+      ScalableLayout layout, BloomTable[] stages, long bytes, int keys, MembershipKernel filter) {
     double fpp = layout.terms().fpp();
     long keysLeft = maxKeys(fpp);
     long previous = 0;
@@ -60,9 +60,7 @@ public final class GrowthPlan {
         }
       }
     }
-    throw isShortOfBytes
-        ? Refusals.ofSize(filter, layout.maxBytes())
-        : Refusals.ofHashes(filter, fpp);
+    throw isShortOfBytes ? filter.atMaxSize(layout.maxBytes()) : Refusals.ofHashes(filter, fpp);
   }
 
   /** Estimates the keys that further stages can take, if they need as many bytes as the newest. */

@@ -24,13 +24,6 @@ final class Refusals {
             + OR_OVERFILL);
   }
 
-  static SketchFullException ofSize(Kernel filter, long maxBytes) {
-    return refusal(
-        filter,
-        "has reached its maximum size of " + maxBytes + " bytes",
-        "raise that with setMaxSize or `sketchbook set --max-size`, which keeps its keys");
-  }
-
   static SketchFullException ofHashes(Kernel filter, double fpp) {
     return refusal(
         filter,

@@ -32,9 +32,6 @@ import org.jspecify.annotations.Nullable;
  * the last writer, and otherwise from its own last reading.
  */
 final class Timekeeper {
-  /** A smaller move of the timer's origin may be an error of measurement. */
-  private static final long LEAST_STEP_MILLIS = 2000;
-
   /** A writer goes on adding under a word for up to two spans after it was written. */
   private static final int SPANS_IN_USE = 2;
 
@@ -207,12 +204,12 @@ final class Timekeeper {
   }
 
   private static long unlessNoise(long millis) {
-    return Math.abs(millis) < LEAST_STEP_MILLIS ? 0 : millis;
+    return WallClock.isStep(millis) ? millis : 0;
   }
 
   /** Returns the spans that a step forward may have skipped, allowing for its error. */
   private long spansIn(long step) {
-    return step <= 0 ? 0 : (step + LEAST_STEP_MILLIS) / spanMillis + 1;
+    return step <= 0 ? 0 : (step + WallClock.LEAST_STEP_MILLIS) / spanMillis + 1;
   }
 
   /** Says whether the ring has not moved, and the clock has not jumped up to a word that stayed. */

@@ -5,6 +5,7 @@ import static io.sketchbook.format.internal.Header.STATE_OFFSET;
 import io.sketchbook.format.SketchFormatException;
 import io.sketchbook.format.internal.CheckedWord;
 import io.sketchbook.format.internal.StateWord;
+import io.sketchbook.offheap.UnmappedException;
 import io.sketchbook.offheap.Words;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongUnaryOperator;
@@ -45,6 +46,16 @@ public abstract class Host {
 
   /** Lets a kernel grow. It is given the extents that exist, now and before any later query. */
   public abstract Extents extents(Extents.Reader reader);
+
+  /** Lets a kernel whose layout has successors move into them. */
+  public abstract Successors successors();
+
+  /** Ends a call on words that nobody will read again, so that its caller repeats it elsewhere. */
+  public final void requireLive() {
+    if (!isLive()) {
+      throw new UnmappedException();
+    }
+  }
 
   /** Returns the error for words that hold what no update could have written. */
   public abstract SketchFormatException damaged(String cause);

@@ -12,6 +12,14 @@ import java.util.function.Consumer;
  * and nothing of closing or replacement. Its caller keeps the words mapped during each call.
  */
 public abstract class Kernel {
+  /** A sketch as one range of words, which is worked out while writers go on. */
+  public interface Copy {
+    Layout layout();
+
+    /** Fills a buffer from its position to its limit with the bytes from an offset on. */
+    void read(long offset, ByteBuffer block);
+  }
+
   public final Host host;
 
   /** The layout with which the sketch was made. Only its limits can have changed since. */
@@ -44,6 +52,11 @@ public abstract class Kernel {
 
   /** Puts into the header of a copy what this kind keeps there beside the state. */
   public void describeImage(ByteBuffer header) {}
+
+  /** Returns how to make a copy, for a kind whose words as they lie would not be one. */
+  public Optional<Copy> copy() {
+    return Optional.empty();
+  }
 
   /** Readies a copy, which nobody else can see yet, to take the place of a sketch. */
   public void restore() {

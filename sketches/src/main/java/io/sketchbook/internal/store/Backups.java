@@ -20,7 +20,6 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
 
 /** Snapshots, copies, restores and verifies the sketches of a store, while writers go on. */
 public final class Backups {
@@ -34,9 +33,7 @@ public final class Backups {
   }
 
   public void snapshot(String name, OutputStream out) throws IOException {
-    try (Image image = imageOf(name)) {
-      SnapshotCodec.write(image, out);
-    }
+    withImage(name, image -> SnapshotCodec.write(image, out));
   }
 
   /** An earlier snapshot at that path stays whole until this one is. */
@@ -48,13 +45,13 @@ public final class Backups {
       throw new IllegalArgumentException(
           "a snapshot cannot take the place of " + path + "; give it a plain file of its own");
     }
-    try (Image image = imageOf(name)) {
-      try {
-        WholeFiles.write(target, out -> SnapshotCodec.write(image, out));
-      } catch (IOException e) {
-        throw FileErrors.cannot("write the snapshot", path, e);
-      }
-    }
+    withImage(
+        name,
+        image ->
+            FileErrors.run(
+                "write the snapshot",
+                path,
+                () -> WholeFiles.write(target, out -> SnapshotCodec.write(image, out))));
   }
 
   public void restore(String name, InputStream in, Object source) throws IOException {
@@ -64,8 +61,11 @@ public final class Backups {
   }
 
   public void copy(String name, Handle source) throws IOException {
-    try (Image image = imageOf(source)) {
-      install(name, image.length(), image::writeTo);
+    IoConsumer<Image> work = image -> install(name, image.length(), image::writeTo);
+    while (!source.read(
+        kernel ->
+            FileErrors.call("copy to", directory.pathOf(name), () -> withImage(kernel, work)))) {
+      // The source was replaced just now.
     }
   }
 
@@ -128,27 +128,18 @@ public final class Backups {
     sketches.dropIfStale(name);
   }
 
-  private static Image imageOf(Handle handle) throws IOException {
-    Image image = null;
-    while (image == null) {
-      Kernel kernel = handle.pinPresent();
-      try {
-        image = Image.begin(kernel);
-      } finally {
-        Handle.unpin(kernel);
-      }
+  private void withImage(String name, IoConsumer<Image> work) throws IOException {
+    while (!sketches.peek(name, sketch -> withImage(sketch.kernel, work))) {
+      // It was replaced just now.
     }
-    return image;
   }
 
-  private Image imageOf(String name) throws IOException {
-    Image image = null;
-    while (image == null) {
-      image =
-          sketches
-              .peek(name, sketch -> Optional.ofNullable(Image.begin(sketch.kernel)))
-              .orElse(null);
+  private static boolean withImage(Kernel kernel, IoConsumer<Image> work) throws IOException {
+    try (Image image = Image.begin(kernel)) {
+      if (image != null) {
+        work.accept(image);
+      }
+      return image != null;
     }
-    return image;
   }
 }

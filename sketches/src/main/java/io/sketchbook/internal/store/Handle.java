@@ -1,5 +1,7 @@
 package io.sketchbook.internal.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sketchbook.internal.file.Catalog;
 import io.sketchbook.internal.file.SketchFile;
 import io.sketchbook.internal.kernel.Kernel;
@@ -9,6 +11,7 @@ import io.sketchbook.offheap.Pin;
 import io.sketchbook.offheap.UnmappedException;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -135,7 +138,7 @@ public final class Handle implements AutoCloseable {
       try (Pin pin = file.mapping.pinForUpdate()) {
         if (file.beginUpdate(keyForms)) {
           long result = update.on(seen, argument, hash, count, source, offset, length);
-          if (file.confirmUpdate()) {
+          if (file.confirmUpdate() || standsInHeir(seen, keyForms)) {
             return result;
           }
         }
@@ -151,22 +154,29 @@ public final class Handle implements AutoCloseable {
   }
 
   public <A, R> int queryAll(BulkCall<A, R> call, A keys, R results) {
-    Kernel present = pinPresent();
-    try {
-      return call.on(present, keys, results);
-    } finally {
-      unpin(present);
+    while (true) {
+      Kernel present = pinPresent();
+      try {
+        return call.on(present, keys, results);
+      } catch (UnmappedException rebuilt) {
+        moveOnFrom(present);
+      } finally {
+        unpin(present);
+      }
     }
   }
 
   /** Applies a function to the present kernel, which stays mapped until the function returns. */
   public <T> T read(Function<Kernel, T> function) {
-    Kernel present = pinPresent();
-    try {
-      return function.apply(present);
-    } finally {
-      unpin(present);
-    }
+    AtomicReference<T> result = new AtomicReference<>();
+    queryAll(
+        (present, work, out) -> {
+          out.set(work.apply(present));
+          return 0;
+        },
+        function,
+        result);
+    return requireNonNull(result.get());
   }
 
   /** Takes in a kernel that the caller keeps mapped, and returns it. */
@@ -223,8 +233,24 @@ public final class Handle implements AutoCloseable {
     }
   }
 
+  /**
+   * Says whether an update that went to a file which has left the store counts even so, because the
+   * sketch was rebuilt from that file. To repeat it would deny a winner its win.
+   */
+  private boolean standsInHeir(Kernel stale, int keyForms) {
+    if (!stale.layout.hasSuccessors()) {
+      return false;
+    }
+    moveOnFrom(stale);
+    if (!SketchFile.of(kernel()).isHeirOf(SketchFile.of(stale))) {
+      return false;
+    }
+    updateAll(keyForms, (heir, none, unused) -> 0, this, this); // The heir needs our writer's mark.
+    return true;
+  }
+
   /** Returns the present kernel with a pin, which the caller must end by {@link #unpin}. */
-  Kernel pinPresent() {
+  private Kernel pinPresent() {
     Kernel seen = kernel();
     while (!SketchFile.of(seen).pinIfCurrent()) {
       moveOnFrom(seen);
@@ -233,7 +259,7 @@ public final class Handle implements AutoCloseable {
     return seen;
   }
 
-  static void unpin(Kernel pinned) {
+  private static void unpin(Kernel pinned) {
     SketchFile.of(pinned).mapping.unpin();
   }
 

@@ -1,5 +1,6 @@
 package io.sketchbook.internal.store;
 
+import io.sketchbook.internal.file.Daemons;
 import io.sketchbook.internal.file.Failures;
 import io.sketchbook.internal.file.SketchFile;
 import io.sketchbook.offheap.MappedFile;
@@ -96,9 +97,9 @@ final class Housekeeper {
 
   private static void start() {
     if (thread == null) {
-      Thread hook = newThread(Housekeeper::endLeases, "sketchbook-shutdown");
+      Thread hook = Daemons.create(Housekeeper::endLeases, "sketchbook-shutdown");
       changeHooks(() -> Runtime.getRuntime().addShutdownHook(hook));
-      thread = newThread(() -> run(hook), "sketchbook-housekeeper");
+      thread = Daemons.create(() -> run(hook), "sketchbook-housekeeper");
       thread.start();
     }
   }
@@ -182,14 +183,6 @@ final class Housekeeper {
     synchronized (LOCK) {
       return List.copyOf(stores);
     }
-  }
-
-  /** Returns a thread that keeps nothing of its creator alive. */
-  static Thread newThread(Runnable work, String name) {
-    Thread created = new Thread(null, work, name, 0, false);
-    created.setContextClassLoader(null);
-    created.setDaemon(true);
-    return created;
   }
 
   static void changeHooks(Runnable change) {

@@ -3,6 +3,7 @@ package io.sketchbook.internal.store;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.Layout;
 import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.internal.file.SketchFile;
 import io.sketchbook.internal.file.WriterMark;
@@ -10,6 +11,7 @@ import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.offheap.Words;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,22 +26,29 @@ final class Image implements AutoCloseable {
     void accept(long offset, ByteBuffer block) throws IOException;
   }
 
-  private final Words source;
+  private final Kernel.Copy source;
   private final ByteBuffer header;
   private final long length;
+  private final Runnable release;
 
-  private Image(Words source, ByteBuffer header, long length) {
+  private Image(Kernel.Copy source, ByteBuffer header, long length, Runnable release) {
     this.source = source;
     this.header = header;
     this.length = length;
+    this.release = release;
   }
 
-  /** Begins an image, or returns null if the sketch has just been deleted or replaced. */
+  /**
+   * Begins an image, or returns null if the sketch has just been deleted or replaced. The kernel
+   * must stay mapped until the image is closed.
+   */
   static @Nullable Image begin(Kernel kernel) throws IOException {
     kernel.verify(); // A snapshot that no restore would take must not pass for a backup.
     SketchFile file = SketchFile.of(kernel);
     long state = StateWord.ofCopy(file.state());
-    ByteBuffer header = Header.encode(kernel.presentLayout());
+    Optional<Kernel.Copy> copy = kernel.copy();
+    Layout layout = copy.isPresent() ? copy.get().layout() : kernel.presentLayout();
+    ByteBuffer header = Header.encode(layout);
     header.putLong(
         Header.STATE_OFFSET,
         WriterMark.mayHaveLostAdds(file) ? StateWord.with(state, StateWord.LOST_ADDS) : state);
@@ -48,8 +57,14 @@ final class Image implements AutoCloseable {
     if (!file.isLive()) {
       return null;
     }
+    if (copy.isPresent()) {
+      return new Image(copy.get(), header, layout.byteSize(), () -> {});
+    }
     long length = kernel.byteSize();
-    return file.location.visit(false, opened -> new Image(opened.map(0, length), header, length));
+    Words words = file.location.visit(false, opened -> opened.map(0, length));
+    return words == null
+        ? null
+        : new Image(new AsItLies(layout, words), header, length, words::close);
   }
 
   long length() {
@@ -60,10 +75,8 @@ final class Image implements AutoCloseable {
     ByteBuffer block = ByteBuffer.allocate((int) Math.min(BLOCK_BYTES, length));
     block.order(LITTLE_ENDIAN).put(header.clear());
     for (long start = 0; start < length; start += BLOCK_BYTES) {
-      long end = Math.min(start + BLOCK_BYTES, length);
-      for (long offset = start + block.position(); offset < end; offset += Long.BYTES) {
-        block.putLong(source.getPlain(offset));
-      }
+      block.limit((int) Math.min(BLOCK_BYTES, length - start));
+      source.read(start + block.position(), block);
       sink.accept(start, block.flip());
       block.clear();
     }
@@ -71,6 +84,15 @@ final class Image implements AutoCloseable {
 
   @Override
   public void close() {
-    source.close();
+    release.run();
+  }
+
+  private record AsItLies(Layout layout, Words words) implements Kernel.Copy {
+    @Override
+    public void read(long offset, ByteBuffer block) {
+      for (long next = offset; block.hasRemaining(); next += Long.BYTES) {
+        block.putLong(words.getPlain(next));
+      }
+    }
   }
 }

@@ -100,16 +100,22 @@ public final class OpenSketches implements SketchFile.Owner {
   }
 
   <T> T peek(String name, boolean writable, IoFunction<OpenSketch, T> reader) throws IOException {
-    requireOpen();
-    OpenSketch sketch =
-        OpenSketch.open(directory, name, writable, MappedFile.Use.CONFINED, kernels);
-    if (sketch == null) {
-      throw directory.missing(name);
-    }
-    try {
-      return reader.apply(sketch);
-    } finally {
-      sketch.file.mapping.unmap();
+    while (true) {
+      requireOpen();
+      OpenSketch sketch =
+          OpenSketch.open(directory, name, writable, MappedFile.Use.CONFINED, kernels);
+      if (sketch == null) {
+        throw directory.missing(name);
+      }
+      try {
+        return reader.apply(sketch);
+      } catch (UnmappedException rebuilt) {
+        if (!sketch.file.layout.hasSuccessors() || sketch.file.isStillFound()) {
+          throw rebuilt; // It is about another sketch.
+        }
+      } finally {
+        sketch.file.mapping.unmap();
+      }
     }
   }
 
@@ -147,6 +153,9 @@ public final class OpenSketches implements SketchFile.Owner {
           release(successor, false);
         }
         String moved = directory.nameOf(file.identity); // It may have moved while unmapped.
+        if (moved == null && file.layout.hasSuccessors()) {
+          moved = directory.nameOfHeir(file.identity, name);
+        }
         name = name.equals(moved) ? null : moved;
       }
     } catch (IOException e) {
@@ -324,7 +333,11 @@ public final class OpenSketches implements SketchFile.Owner {
       return false;
     }
     sketch.file.retire();
-    leases.drop(sketch.file.identity);
+    if (sketch.file.layout.hasSuccessors()) {
+      leases.park(sketch.file); // Its adds may live on in its heir.
+    } else {
+      leases.drop(sketch.file.identity);
+    }
     return true;
   }
 

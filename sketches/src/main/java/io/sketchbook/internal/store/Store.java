@@ -1,6 +1,7 @@
 package io.sketchbook.internal.store;
 
 import io.sketchbook.internal.file.Catalog;
+import io.sketchbook.internal.file.Daemons;
 import io.sketchbook.internal.file.FileIdentity;
 import io.sketchbook.internal.file.StoreDirectory;
 import io.sketchbook.internal.file.TemporaryDirectory;
@@ -50,7 +51,7 @@ public final class Store {
     try {
       Store store =
           new Store(StoreDirectory.openWithoutSyncs(home.path()), kernels, maxMappings, null);
-      Thread hook = Housekeeper.newThread(store::close, "sketchbook-temporary");
+      Thread hook = Daemons.create(store::close, "sketchbook-temporary");
       store.afterClosing =
           () -> {
             Housekeeper.changeHooks(() -> Runtime.getRuntime().removeShutdownHook(hook));
@@ -135,6 +136,7 @@ public final class Store {
         backgroundSync.close();
       }
       try {
+        directory.background.await(); // So that a sketch at rest is one file.
         sketches.close();
       } finally {
         FileErrors.run(

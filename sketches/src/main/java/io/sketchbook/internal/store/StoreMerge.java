@@ -63,6 +63,12 @@ public final class StoreMerge {
     Layout created = layout;
     // Before the file is made, since a kind that cannot be merged may have no empty form.
     visit(sources.get(0), first -> first.requireMergeableInto(created, directory.describe(target)));
+    if (created.hasSuccessors()) {
+      // Only a file that has a name can grow, and a union can be merged again after a kill.
+      visitSources(source -> source.requireMergeableInto(created, directory.describe(target)));
+      catalog.create(target, draft -> Catalog.format(draft, created, ByteBuffer.allocate(0)));
+      return false;
+    }
     return catalog.put(
         target,
         () -> !directory.has(target),

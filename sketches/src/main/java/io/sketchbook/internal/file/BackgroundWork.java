@@ -1,0 +1,35 @@
+package io.sketchbook.internal.file;
+
+import io.sketchbook.offheap.MappedFile;
+import java.util.concurrent.Phaser;
+
+/** The rebuilds that a store is doing on threads of their own, each of which ends with its work. */
+public final class BackgroundWork {
+  private final Phaser running = new Phaser(1);
+
+  BackgroundWork() {}
+
+  /** Starts work that keeps a file mapped. Does nothing once the file is retired. */
+  void start(MappedFile mapping, Runnable work) {
+    if (mapping.tryPin()) {
+      running.register();
+      Daemons.create(() -> run(mapping, work), "sketchbook-rebuild").start();
+    }
+  }
+
+  /** Returns once all work has ended, also that which other work started meanwhile. */
+  public synchronized void await() {
+    running.arriveAndAwaitAdvance();
+  }
+
+  private void run(MappedFile mapping, Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException expected) {
+      // An add that needs the result meets the same failure, and has a caller to tell.
+    } finally {
+      mapping.unpin();
+      running.arriveAndDeregister();
+    }
+  }
+}

@@ -1,0 +1,221 @@
+package io.sketchbook.internal.file;
+
+import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.Layout;
+import io.sketchbook.format.internal.StateWord;
+import io.sketchbook.internal.kernel.Host;
+import io.sketchbook.internal.kernel.Successors;
+import io.sketchbook.offheap.Drafts;
+import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.MappedFile;
+import io.sketchbook.offheap.UnmappedException;
+import io.sketchbook.offheap.WordFile;
+import io.sketchbook.offheap.Words;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+
+/**
+ * Keeps the successors of a sketch as files in {@code .successors}, and promotes one by renaming it
+ * over the sketch's file.
+ *
+ * <p>A successor has its predecessor's file id, which tells it from a replacement. Its zeros are
+ * not synced when it is made: a power loss leaves them as holes, and until the promotion every
+ * synced key is still in an earlier file or was synced with the whole chain.
+ */
+final class SuccessorFiles implements Successors {
+  private static final long STEP_BYTES = 4 << 20;
+
+  private final SketchFile file;
+  private final StoreDirectory directory;
+
+  SuccessorFiles(SketchFile file) {
+    this.file = file;
+    directory = file.directory;
+  }
+
+  @Override
+  public Link open(long id) {
+    Path path = directory.successorPath(id);
+    try (WordFile opened = WordFile.open(path, file.writable)) {
+      Layout layout = Headers.read(opened, Header.allocate());
+      if (layout.kind() != file.layout.kind() || FileIdentity.of(opened).id != file.identity.id) {
+        throw file.damaged("its successor " + path + " belongs to another sketch");
+      }
+      return new Link(id, layout, file.mapMore(opened, 0, layout.byteSize()));
+    } catch (NoSuchFileException e) {
+      if (!FileErrors.call("check", file.path, file::isStillFound)) {
+        file.demandCheck();
+        throw new UnmappedException();
+      }
+      throw file.damaged("it was in mid-rebuild, and " + path + " is missing");
+    } catch (IOException e) {
+      throw FileErrors.cannot("open", path, e);
+    }
+  }
+
+  @Override
+  public void append(Words link, Layout layout, Consumer<Words> prepare, DoubleConsumer progress) {
+    file.requireLive();
+    long id = Header.successorId(ThreadLocalRandom.current().nextLong());
+    FileErrors.run(
+        "grow",
+        file.location.path(),
+        () ->
+            directory
+                .drafts()
+                .build(
+                    StoreDirectory.successorLock(id),
+                    draft -> {
+                      format(draft, layout, link, progress);
+                      try (Words words = draft.map(0, layout.byteSize())) {
+                        prepare.accept(words);
+                      }
+                      return publish(draft, id, link);
+                    }));
+  }
+
+  @Override
+  public void promote(long id) {
+    FileErrors.run(
+        "rebuild",
+        file.location.path(),
+        () -> {
+          Path path = directory.successorPath(id);
+          List<Path> passed = chainOf(directory, file.words.getVolatile(Header.SUCCESSOR_OFFSET));
+          try (WordFile heir = WordFile.open(path, true);
+              Words header = heir.map(0, Header.LENGTH)) {
+            header.setPlain(Header.WRITER_MARK_OFFSET, WriterMark.ofThisBoot());
+            header.setPlain(Header.LIMITS_OFFSET, file.words.getVolatile(Header.LIMITS_OFFSET));
+            handOver(header);
+            file.writeBack.sync(heir);
+            if (new Catalog(directory).promote(file, path)) {
+              handOver(header); // Again, for what came during the sync.
+              for (Path earlier : passed.subList(0, Math.max(0, passed.indexOf(path)))) {
+                Files.deleteIfExists(earlier);
+              }
+              clearNeedlessMark();
+            }
+          }
+        });
+  }
+
+  @Override
+  public void inBackground(Runnable work) {
+    directory.background.start(file.mapping, work);
+  }
+
+  /** Syncs the successors, mapped or not. One that is gone has been promoted or deleted. */
+  void sync() throws IOException {
+    for (Path path : chainOf(directory, file.words.getVolatile(Header.SUCCESSOR_OFFSET))) {
+      try (WordFile successor = WordFile.open(path, false)) {
+        file.writeBack.sync(successor);
+      } catch (NoSuchFileException expected) {
+        // The caller goes on to find that the file has left the store.
+      }
+    }
+  }
+
+  /** Returns the files of a chain, from the one with this id on, as far as they exist. */
+  static List<Path> chainOf(StoreDirectory directory, long firstId) throws IOException {
+    List<Path> chain = new ArrayList<>();
+    try {
+      for (long id = firstId; id != 0 && !chain.contains(directory.successorPath(id)); ) {
+        Path path = directory.successorPath(id);
+        id = Headers.word(path, Header.SUCCESSOR_OFFSET);
+        chain.add(path);
+      }
+    } catch (NoSuchFileException expected) {
+      // The chain ends here.
+    }
+    return chain;
+  }
+
+  /** Under the lock on names: removes the successors that no sketch leads to. */
+  static void sweep(StoreDirectory directory) throws IOException {
+    Set<Path> orphans = new HashSet<>();
+    for (long id : directory.successorIds()) {
+      // Its builder holds the lock until a header names it.
+      directory
+          .locks()
+          .ifFree(StoreDirectory.successorLock(id), () -> orphans.add(directory.successorPath(id)));
+    }
+    for (String name : orphans.isEmpty() ? List.<String>of() : directory.names()) {
+      try {
+        chainOf(directory, Headers.word(directory.pathOf(name), Header.SUCCESSOR_OFFSET))
+            .forEach(orphans::remove);
+      } catch (IOException unreadable) {
+        return; // It may lead to any of them.
+      }
+    }
+    for (Path orphan : orphans) {
+      Files.deleteIfExists(orphan);
+    }
+  }
+
+  /** Syncs the header and the length while that is quick, and then writes every block. */
+  private void format(WordFile draft, Layout layout, Words link, DoubleConsumer progress)
+      throws IOException {
+    long length = layout.byteSize();
+    progress.accept(0);
+    draft.writeHugePages(directory.writesHugePages());
+    draft.requireSpace(length);
+    ByteBuffer header = Header.identify(Header.encode(layout), file.identity.id, draft.inode());
+    draft.write(0, header.duplicate());
+    draft.writeZeros(length - 1, length);
+    directory.sync(draft);
+    for (long start = Header.LENGTH;
+        start < length && link.getVolatile(Header.SUCCESSOR_OFFSET) == 0; ) {
+      long end = Math.min(length, (start + STEP_BYTES) / STEP_BYTES * STEP_BYTES);
+      progress.accept((double) start / length);
+      draft.writeZeros(start, end);
+      start = end;
+    }
+  }
+
+  private boolean publish(WordFile draft, long id, Words link) throws IOException {
+    Path path = directory.successorPath(id);
+    directory.create(path.resolveSibling(".").normalize());
+    boolean isNamed = false;
+    try {
+      directory.sync(Drafts.publish(draft.path(), path));
+      isNamed = link.compareAndSet(Header.SUCCESSOR_OFFSET, 0, id);
+    } finally {
+      if (!isNamed) {
+        Files.deleteIfExists(path);
+      }
+    }
+    if (isNamed && !file.isStillFound()) {
+      new Catalog(directory).sweepSuccessors(); // The sketch may have been deleted meanwhile.
+    }
+    return isNamed;
+  }
+
+  /** Gives the heir the flags that only the first file of a chain records. */
+  private void handOver(Words heir) {
+    boolean lostAdds = WriterMark.mayHaveLostAdds(file);
+    int flags = ((int) file.state() & StateWord.KEY_FORMS) | (lostAdds ? StateWord.LOST_ADDS : 0);
+    Host.tryUpdateState(heir, state -> StateWord.with(state, flags));
+  }
+
+  /** The heir is marked in case a writer comes. If none has, nobody else would clear that. */
+  private void clearNeedlessMark() throws IOException {
+    if (WriterMark.of(file) == WriterMark.NONE) {
+      MappedFile mapping = new MappedFile(MappedFile.Use.CONFINED);
+      try (WordFile opened = WordFile.open(file.location.path(), true)) {
+        WriterMark.clearUnlessInUse(SketchFile.map(directory, file.name(), opened, true, mapping));
+      } finally {
+        mapping.unmap();
+      }
+    }
+  }
+}

@@ -1,0 +1,181 @@
+package io.sketchbook.internal.fingerprint;
+
+import static io.sketchbook.format.internal.FingerprintLayout.LATEST_TICK_OFFSET;
+import static io.sketchbook.format.internal.FingerprintLayout.MAX_TICK;
+import static io.sketchbook.format.internal.FingerprintLayout.TIMER_ZERO_OFFSET;
+import static io.sketchbook.format.internal.FingerprintLayout.WALL_ZERO_OFFSET;
+
+import io.sketchbook.format.internal.FingerprintLayout;
+import io.sketchbook.internal.clock.WallClock;
+import io.sketchbook.offheap.Words;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A set's own time, in ticks since its first add. It never runs backwards, and it stands still
+ * while the system's clock is set, so the stamps of keys need no change when that happens.
+ *
+ * <p>The last table has three words: when tick 0 began by the wall clock, the same by the machine's
+ * uptime, and the latest tick that a writer has seen. The first serves unless it is seconds away
+ * from the second, which shows that the clock was set. A clock that would give a tick before the
+ * latest has gone back, and the set's time then goes on from the latest. Writers bring the words up
+ * to date once a tick. Each is right by itself, so a kill between them does no harm.
+ */
+final class TickClock {
+  /** Makes a wall zero positive, so that the word is 0 only before the first add. */
+  private static final long BIAS = 1L << 53;
+
+  /** The timer's number stands above the biased uptime of tick 0. */
+  private static final int TIMER_SHIFT = 54;
+
+  /**
+   * The time for the length of one tick.
+   *
+   * @param start the tick's first millisecond, by the wall clock
+   * @param wallWord the shared wall zero that this reading went by
+   * @param origin the {@linkplain WallClock#origin origin} of the clock's timer
+   */
+  record Reading(long tick, long start, long wallWord, long origin) {}
+
+  private static final Reading TIMELESS = new Reading(0, 0, 0, 0);
+
+  private final WallClock clock;
+  private final boolean expires;
+  private final long tickMillis;
+  private volatile @Nullable Reading last;
+
+  TickClock(FingerprintLayout layout, InstantSource source) {
+    expires = layout.expires();
+    clock = expires ? WallClock.of(source) : new WallClock.Believed(source);
+    tickMillis = layout.tickMillis();
+  }
+
+  /** Passes the time on to a new table. */
+  static void copy(Words from, Words to) {
+    for (int offset = WALL_ZERO_OFFSET; offset <= LATEST_TICK_OFFSET; offset += Long.BYTES) {
+      to.setPlain(offset, from.getVolatile(offset));
+    }
+  }
+
+  long now(TableChain chain) {
+    return read(chain).tick();
+  }
+
+  /** Returns the same reading until the tick ends or the clock jumps. */
+  Reading read(TableChain chain) {
+    if (!expires) {
+      return TIMELESS;
+    }
+    Reading reading = last;
+    return reading != null && Long.compareUnsigned(clock.millis() - reading.start(), tickMillis) < 0
+        ? reading
+        : readAnew(chain.last());
+  }
+
+  /** Records the time in the shared words, and returns a reading that agrees with them. */
+  Reading record(TableChain chain) {
+    if (!expires) {
+      return TIMELESS;
+    }
+    SlotTable table = chain.last();
+    Words words = table.words;
+    Reading reading = readAnew(table);
+    recordTimer(words, reading);
+    if (reading.wallWord() != zeroOf(reading) + BIAS) {
+      words.compareAndSet(WALL_ZERO_OFFSET, reading.wallWord(), zeroOf(reading) + BIAS);
+      reading = readAnew(table); // A rival may have come first.
+    }
+    long latest;
+    do {
+      latest = words.getVolatile(LATEST_TICK_OFFSET);
+    } while (latest < reading.tick()
+        && !words.compareAndSet(LATEST_TICK_OFFSET, latest, reading.tick()));
+    return reading;
+  }
+
+  /** Puts the time into a copy, for which the uptime of this machine means nothing. */
+  void describeCopy(TableChain chain, ByteBuffer firstPage) {
+    Words words = chain.last().words;
+    if (expires && words.getVolatile(WALL_ZERO_OFFSET) != 0) {
+      firstPage.putLong(WALL_ZERO_OFFSET, zeroOf(read(chain)) + BIAS);
+      firstPage.putLong(LATEST_TICK_OFFSET, words.getVolatile(LATEST_TICK_OFFSET));
+    }
+  }
+
+  /**
+   * Returns the time by the clock of the writers, which differs from ours if one of them was set.
+   */
+  Optional<Instant> instant(TableChain chain) {
+    if (!expires) {
+      return Optional.empty();
+    }
+    Reading reading = read(chain);
+    long lead = reading.wallWord() == 0 ? 0 : reading.wallWord() - BIAS - zeroOf(reading);
+    return Optional.of(Instant.ofEpochMilli(clock.millis() + lead));
+  }
+
+  /** Comes before the wall zero, which an older uptime would overrule. */
+  private void recordTimer(Words words, Reading reading) {
+    long timed = words.getVolatile(TIMER_ZERO_OFFSET);
+    long uptimeZero = zeroOf(reading) - reading.origin();
+    boolean isRecorded = isOwnTimer(timed) && !WallClock.isStep(uptimeZeroOf(timed) - uptimeZero);
+    if (clock.timer() != WallClock.NO_TIMER && !isRecorded) {
+      words.compareAndSet(
+          TIMER_ZERO_OFFSET, timed, (long) clock.timer() << TIMER_SHIFT | (uptimeZero + BIAS));
+    }
+  }
+
+  private Reading readAnew(SlotTable table) {
+    while (true) {
+      // Before the clock, or a pause in between would look like a clock that went back.
+      long latest =
+          Math.max(
+              table.firstTick, Math.min(table.words.getVolatile(LATEST_TICK_OFFSET), MAX_TICK));
+      long timed = table.words.getVolatile(TIMER_ZERO_OFFSET);
+      long wallWord = table.words.getVolatile(WALL_ZERO_OFFSET);
+      long origin = clock.origin();
+      long millis = clock.millis();
+      long zero = zero(wallWord, timed, origin, millis);
+      long tick = Math.floorDiv(millis - zero, tickMillis);
+      boolean isSound = tick >= latest && tick <= MAX_TICK;
+      Reading reading =
+          isSound
+              ? new Reading(tick, zero + tick * tickMillis, wallWord, origin)
+              : new Reading(latest, millis, wallWord, origin);
+      if (origin == clock.origin()) {
+        last = reading;
+        return reading;
+      }
+    }
+  }
+
+  /** Returns when tick 0 began, by the wall clock as it is set now. */
+  private long zero(long wallWord, long timed, long origin, long millis) {
+    Reading earlier = last;
+    if (earlier != null && earlier.wallWord() == wallWord) {
+      // This process has seen for itself how the clock was set since.
+      long step = origin - earlier.origin();
+      return zeroOf(earlier) + (WallClock.isStep(step) ? step : 0);
+    } else if (wallWord == 0) {
+      return millis;
+    }
+    long byWall = wallWord - BIAS;
+    long byTimer = origin + uptimeZeroOf(timed);
+    return isOwnTimer(timed) && WallClock.isStep(byTimer - byWall) ? byTimer : byWall;
+  }
+
+  private long zeroOf(Reading reading) {
+    return reading.start() - reading.tick() * tickMillis;
+  }
+
+  private boolean isOwnTimer(long timed) {
+    return clock.timer() != WallClock.NO_TIMER && timed >>> TIMER_SHIFT == clock.timer();
+  }
+
+  private static long uptimeZeroOf(long timed) {
+    return (timed & ((1L << TIMER_SHIFT) - 1)) - BIAS;
+  }
+}

@@ -1,0 +1,36 @@
+package io.sketchbook.internal.kernel;
+
+import io.sketchbook.format.internal.Layout;
+import io.sketchbook.offheap.Words;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+
+/**
+ * The words into which a kernel moves to change its size. The header of each range of words can
+ * name a <em>successor</em>, once and for good, so they form a chain that starts at the host's own
+ * words. The sketch is the whole chain, until a later link is promoted to be the first.
+ */
+public interface Successors {
+  /** One link of the chain, whose words open with a header. */
+  record Link(long id, Layout layout, Words words) {}
+
+  /** Returns the link that a header names. Ends the call as {@link Host#requireLive} does. */
+  Link open(long id);
+
+  /**
+   * Gives a link a successor, unless it gets another first.
+   *
+   * @param prepare writes what the new words need besides their header and zeros
+   * @param progress is told often which share of the work is done
+   */
+  void append(Words link, Layout layout, Consumer<Words> prepare, DoubleConsumer progress);
+
+  /** Makes a link the first, once it has all that the earlier ones hold. The caller does upkeep. */
+  void promote(long id);
+
+  /**
+   * Begins some work on another thread, for which the words stay mapped and closing the store
+   * waits. A failure ends it silently, since the adds that need its result then do it themselves.
+   */
+  void inBackground(Runnable work);
+}

@@ -19,6 +19,7 @@ import io.sketchbook.bench.harness.Targets;
 import io.sketchbook.bench.harness.Trial;
 import io.sketchbook.bench.harness.Workspace;
 import io.sketchbook.bench.survey.HiddenSuite;
+import io.sketchbook.bench.survey.SetsSuite;
 import io.sketchbook.bench.survey.SurveySuite;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -49,6 +50,7 @@ public final class Benchmarks implements Callable<Integer> {
   enum SuiteName {
     BLOOM(new BloomSuite()),
     FILTERS(new FilterKindsSuite()),
+    SETS(new SetsSuite()),
     COUNTS(new CountsSuite()),
     SURVEY(new SurveySuite()),
     HIDDEN(new HiddenSuite()),

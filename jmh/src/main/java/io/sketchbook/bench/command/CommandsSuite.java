@@ -66,6 +66,8 @@ public final class CommandsSuite implements Suite {
   public List<Experiment> experiments() {
     return List.of(
         new Experiment("dedupe", CommandsSuite::dedupe),
+        new Experiment("runiq-small", lab -> besideRuniq(lab, lab.shrink(LINES))),
+        new Experiment("runiq-large", lab -> besideRuniq(lab, lab.shrink(10 * LINES))),
         new Experiment("each-command", CommandsSuite::eachCommand));
   }
 
@@ -108,6 +110,31 @@ public final class CommandsSuite implements Suite {
         lab.targets().judge(sort.seconds() / ours.seconds(), 2.0),
         compare(shell, shell.file("sorted"), "identical once sorted"));
     return table.section(title("Removing repeats", lines, shell));
+  }
+
+  private static String besideRuniq(Lab lab, long lines) throws IOException, InterruptedException {
+    if (new ProcessBuilder("sh", "-c", "command -v runiq").start().waitFor() != 0) {
+      return "\nruniq is left out, since it is not on the path.\n";
+    }
+    Shell shell = new Shell(lines);
+    Cost ours = shell.run(DEDUPE);
+    Path printed = Files.move(shell.file("out"), shell.file("printed"));
+    Cost runiq = shell.run("runiq urls");
+    Table table =
+        new Table(
+            "command, run once",
+            "seconds",
+            "peak MB",
+            "`dedupe` is times as fast (target)",
+            "output");
+    table.add("`" + DEDUPE + "`", ours.time(), ours.memory(), "", "");
+    table.add(
+        "`runiq urls`",
+        runiq.time(),
+        runiq.memory(),
+        lab.targets().judge(runiq.seconds() / ours.seconds(), 7.0),
+        compare(shell, printed, "identical"));
+    return table.section(title("Beside runiq", lines, shell));
   }
 
   private static String eachCommand(Lab lab) throws IOException, InterruptedException {

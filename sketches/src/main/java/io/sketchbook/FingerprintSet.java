@@ -62,9 +62,9 @@ public final class FingerprintSet extends MembershipFilter implements RemovableF
   }
 
   /**
-   * Returns when the present tick began, by the store's clock. A tick is a fortieth of the time to
-   * live, and no key expires within one. So a copy of the set, in a store whose clock is fixed at
-   * this instant, gives the present answers for good.
+   * Returns when the present tick began, by the store's clock. A tick is an eightieth of the time
+   * to live, and no key expires within one. So a copy of the set, in a store whose clock is fixed
+   * at this instant, gives the present answers for good.
    *
    * @return that instant; the start of 1970 if keys never expire
    */

@@ -2,6 +2,7 @@ package io.sketchbook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.sketchbook.format.internal.CheckedWord;
 import io.sketchbook.format.internal.Header;
@@ -155,6 +156,81 @@ class FingerprintSetTest extends StoreFixture {
     assertThat(Keys.found(store.fingerprintSet("restored"), 0, 400_000)).isEqualTo(300_000);
     assertThat(Keys.found(target, 0, 400_000)).isEqualTo(310_000);
     assertThat(Keys.found(store.fingerprintSet("merged"), 0, 400_000)).isEqualTo(310_000);
+  }
+
+  @Test
+  void aMergeGivesEachKeyTheTimeThatItHadLeftAlsoInANewSet() {
+    store.fingerprintSet("source", HOUR).add(1);
+    millis.addAndGet(HOUR.toMillis() - 50_000);
+    store.merge(NAME, List.of("source"));
+    millis.addAndGet(50_000);
+    assertThat(reopened().mightContain(1)).isTrue();
+    millis.addAndGet(HOUR.toMillis() / 20);
+    assertThat(reopened().mightContain(1)).isFalse();
+  }
+
+  @Test
+  void aStepBackWithinATickCostsNoKeyItsTime() {
+    FingerprintSet set = store.fingerprintSet(NAME, HOUR);
+    set.add(1);
+    millis.addAndGet(HOUR.toMillis() / 80 - 1);
+    set.add(2);
+    millis.addAndGet(-HOUR.toMillis() / 80 + 1);
+    set.add(3);
+    millis.addAndGet(HOUR.toMillis() + HOUR.toMillis() / 80);
+    assertThat(set.mightContain(3)).isTrue();
+  }
+
+  @Test
+  void aMergeThroughAHandleThatMissedARebuildKeepsTheFormsOfItsKeys() {
+    FingerprintSet stale = store.fingerprintSet(NAME);
+    stale.add(-1);
+    try (SketchStore other = timed().open()) {
+      Keys.add(other.fingerprintSet(NAME), 0, 60_000);
+    }
+    store.fingerprintSet("source").add("text");
+    stale.merge(store.fingerprintSet("source"));
+    assertThat(reopened().keyForms()).containsExactlyInAnyOrder(KeyForm.LONG, KeyForm.BYTES);
+  }
+
+  @Test
+  void withoutACopierRepeatsStayCountedAndTheMaximumSizeHolds() throws IOException {
+    FingerprintSet set = store.openOrCreate(NAME, FingerprintSetSpec.of().withMaxSize(1_060_000));
+    set.add(0);
+    Internals.kernelOf(set)
+        .host
+        .upkeep(
+            "block",
+            () -> {
+              Keys.add(set, 0, 52_000);
+              Keys.add(set, 0, 52_000);
+              assertThat(set.approximateCount()).isCloseTo(52_000, withinPercentage(1));
+              assertThat(LimitsTest.fillUntilRefused(set, 52_000)).isLessThan(104_000);
+            });
+    reopened().add(0);
+    assertThat(Keys.found(reopened(), 0, 90_000)).isEqualTo(90_000);
+    assertThat(filesIn(directory)).containsExactly(fileOf(NAME));
+  }
+
+  @Test
+  void aMergeFromASetThatGoesOnGrowingEndsWithItsEarlierKeys() throws Exception {
+    FingerprintSet source = store.fingerprintSet("source");
+    Keys.add(source, 0, 40_000);
+    FingerprintSet target = store.fingerprintSet(NAME);
+    try (SketchStore other = timed().open()) {
+      Threads.run(
+          2,
+          thread -> {
+            for (int round = 0; round < 10; round++) {
+              if (thread == 0) {
+                Keys.add(other.fingerprintSet("source"), 0, 40_000L * (round + 2));
+              } else {
+                target.merge(source);
+              }
+            }
+          });
+    }
+    assertThat(Keys.found(target, 0, 40_000)).isEqualTo(40_000);
   }
 
   private SketchStore.Builder timed() {

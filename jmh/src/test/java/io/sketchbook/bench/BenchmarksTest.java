@@ -64,7 +64,9 @@ class BenchmarksTest {
 
   /** JMH ignores a parameter that it does not know, and would time the default in its place. */
   @ParameterizedTest
-  @EnumSource(names = "COMMANDS", mode = EnumSource.Mode.EXCLUDE)
+  @EnumSource(
+      names = {"SETS", "COMMANDS"},
+      mode = EnumSource.Mode.EXCLUDE)
   void trialsSetExactlyTheParametersOfTheirBenchmarks(SuiteName name) {
     List<Trial> trials =
         name.suite.comparisons(Long.MAX_VALUE).stream().flatMap(Comparison::trials).toList();

@@ -46,8 +46,8 @@ public record FingerprintLayout(
   /** So that each segment is one page, which reaches the disk whole. */
   public static final int SLOTS_OFFSET = 4096;
 
-  /** Two ticks are 5% of the time to live. */
-  private static final int TICKS_PER_LIFE = 40;
+  /** A key can outlive its time by four ticks, which are 5% of it. */
+  private static final int TICKS_PER_LIFE = 80;
 
   public FingerprintLayout {
     if (terms.fpp() != FPP || terms.allowsOverfill()) {
@@ -108,9 +108,12 @@ public record FingerprintLayout(
     return Math.max(1, timeToLiveMillis / TICKS_PER_LIFE);
   }
 
-  /** Returns for how many ticks after its own a key is still held. */
+  /**
+   * Returns for how many ticks after its own a key is still held. One is for a process that has yet
+   * to notice a small step of the clock.
+   */
   public long ticksToLive() {
-    return (timeToLiveMillis + tickMillis() - 1) / tickMillis();
+    return (timeToLiveMillis + tickMillis() - 1) / tickMillis() + (expires() ? 1 : 0);
   }
 
   /** Returns the most slots that the maximum size allows. */

@@ -22,6 +22,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Changes what the names of a store stand for.
@@ -31,6 +32,8 @@ import java.util.concurrent.ThreadLocalRandom;
  * false announcement, which the next writer withdraws: see {@link SketchFile#isLive}.
  */
 public final class Catalog {
+
+  private static final int PROMOTION_TRIES = 1000;
 
   private final StoreDirectory directory;
 
@@ -125,9 +128,20 @@ public final class Catalog {
     }
   }
 
-  /** Gives a synced successor the name of its first file, unless that has left the store. */
+  /**
+   * Gives a synced successor the name of its first file, unless that has left the store. Gives up
+   * after about a second, since the lock's holder may be paused, and a later writer will try again.
+   */
   boolean promote(SketchFile first, Path successor) throws IOException {
-    return underNamesLock(() -> first.isStillFound() && rename(successor, first.name()));
+    for (int tries = 0; tries < PROMOTION_TRIES && first.isStillFound(); tries++) {
+      if (directory
+          .locks()
+          .ifFree(NAMES_LOCK, () -> first.isStillFound() && rename(successor, first.name()))) {
+        return true;
+      }
+      LockSupport.parkNanos(1_000_000);
+    }
+    return false;
   }
 
   /** Removes the successors that a kill has left behind, unless a name is being changed. */
@@ -239,15 +253,7 @@ public final class Catalog {
   /** Linux would not report the failure again, and so a second attempt would seem to succeed. */
   private void syncOrFlag(Path path) throws IOException {
     try {
-      directory.sync(path);
-      for (Path successor :
-          SuccessorFiles.chainOf(directory, Headers.word(path, Header.SUCCESSOR_OFFSET))) {
-        directory.sync(successor);
-      }
-    } catch (NoSuchFileException e) {
-      if (!Files.exists(path)) {
-        throw e; // Else a successor has just been promoted, which synced it.
-      }
+      SuccessorFiles.syncWithSuccessors(directory, path);
     } catch (IOException e) {
       Headers.edit(
           path,

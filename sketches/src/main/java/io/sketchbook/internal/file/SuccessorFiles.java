@@ -12,7 +12,6 @@ import io.sketchbook.offheap.UnmappedException;
 import io.sketchbook.offheap.WordFile;
 import io.sketchbook.offheap.Words;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -76,10 +75,8 @@ final class SuccessorFiles implements Successors {
                 .build(
                     StoreDirectory.successorLock(id),
                     draft -> {
-                      format(draft, layout, link, progress);
-                      try (Words words = draft.map(0, layout.byteSize())) {
-                        prepare.accept(words);
-                      }
+                      format(draft, layout, prepare);
+                      writeBlocks(draft, link, progress);
                       return publish(draft, id, link);
                     }));
   }
@@ -97,7 +94,7 @@ final class SuccessorFiles implements Successors {
             header.setPlain(Header.WRITER_MARK_OFFSET, WriterMark.ofThisBoot());
             header.setPlain(Header.LIMITS_OFFSET, file.words.getVolatile(Header.LIMITS_OFFSET));
             handOver(header);
-            file.writeBack.sync(heir);
+            sync(id);
             if (new Catalog(directory).promote(file, path)) {
               handOver(header); // Again, for what came during the sync.
               for (Path earlier : passed.subList(0, Math.max(0, passed.indexOf(path)))) {
@@ -116,7 +113,47 @@ final class SuccessorFiles implements Successors {
 
   /** Syncs the successors, mapped or not. One that is gone has been promoted or deleted. */
   void sync() throws IOException {
-    for (Path path : chainOf(directory, file.words.getVolatile(Header.SUCCESSOR_OFFSET))) {
+    sync(file.words.getVolatile(Header.SUCCESSOR_OFFSET));
+  }
+
+  /**
+   * Syncs the files into which a sketch was rebuilt from one that has left the store, or is
+   * unmapped.
+   */
+  static void syncHeir(StoreDirectory directory, FileIdentity ancestor, String lastName)
+      throws IOException {
+    while (true) {
+      String name = directory.nameOfHeir(ancestor, lastName);
+      try {
+        if (name != null) {
+          syncWithSuccessors(directory, directory.pathOf(name));
+          directory.sync(directory.pathOf(name).resolveSibling("."));
+        }
+        return;
+      } catch (NoSuchFileException expected) {
+        // It has moved on again.
+      }
+    }
+  }
+
+  /** Syncs a file and its chain, and again if a successor takes its name meanwhile. */
+  static void syncWithSuccessors(StoreDirectory directory, Path path) throws IOException {
+    long inode;
+    do {
+      inode = WordFile.inodeOf(path);
+      directory.sync(path);
+      for (Path successor : chainOf(directory, Headers.word(path, Header.SUCCESSOR_OFFSET))) {
+        try {
+          directory.sync(successor);
+        } catch (NoSuchFileException expected) {
+          // It has just been promoted.
+        }
+      }
+    } while (WordFile.inodeOf(path) != inode);
+  }
+
+  private void sync(long firstId) throws IOException {
+    for (Path path : chainOf(directory, firstId)) {
       try (WordFile successor = WordFile.open(path, false)) {
         file.writeBack.sync(successor);
       } catch (NoSuchFileException expected) {
@@ -162,18 +199,24 @@ final class SuccessorFiles implements Successors {
     }
   }
 
-  /** Syncs the header and the length while that is quick, and then writes every block. */
-  private void format(WordFile draft, Layout layout, Words link, DoubleConsumer progress)
-      throws IOException {
-    long length = layout.byteSize();
-    progress.accept(0);
+  /** Syncs the first page and the length, while that is quick. */
+  private void format(WordFile draft, Layout layout, Consumer<Words> prepare) throws IOException {
     draft.writeHugePages(directory.writesHugePages());
-    draft.requireSpace(length);
-    ByteBuffer header = Header.identify(Header.encode(layout), file.identity.id, draft.inode());
-    draft.write(0, header.duplicate());
-    draft.writeZeros(length - 1, length);
+    draft.requireSpace(layout.byteSize());
+    draft.writeZeros(layout.byteSize() - 1, layout.byteSize());
+    draft.writeZeros(0, PREPARED_BYTES);
+    draft.write(0, Header.identify(Header.encode(layout), file.identity.id, draft.inode()));
+    try (Words firstPage = draft.map(0, PREPARED_BYTES)) {
+      prepare.accept(firstPage);
+    }
     directory.sync(draft);
-    for (long start = Header.LENGTH;
+  }
+
+  /** A hole would crash an add on a full disk. Stops early if a rival has been quicker. */
+  private static void writeBlocks(WordFile draft, Words link, DoubleConsumer progress)
+      throws IOException {
+    long length = draft.length();
+    for (long start = PREPARED_BYTES;
         start < length && link.getVolatile(Header.SUCCESSOR_OFFSET) == 0; ) {
       long end = Math.min(length, (start + STEP_BYTES) / STEP_BYTES * STEP_BYTES);
       progress.accept((double) start / length);

@@ -35,7 +35,17 @@ public final class WriteBack {
   /** Returns once every update is on the disk, unless the sketch was deleted or replaced. */
   public void sync() throws IOException {
     if (file.directory.isDurable()) {
-      file.location.visit(false, this::flush);
+      boolean found = file.location.visit(false, this::flush) != null;
+      if (file.layout.hasSuccessors() && !(found && file.isStillFound())) {
+        syncHeir();
+      }
+    }
+  }
+
+  /** Syncs what the sketch was rebuilt into, if anything. It needs no mapping. */
+  public void syncHeir() throws IOException {
+    if (file.layout.hasSuccessors()) {
+      SuccessorFiles.syncHeir(file.directory, file.identity, file.name());
     }
   }
 

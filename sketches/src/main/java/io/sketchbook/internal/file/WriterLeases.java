@@ -104,6 +104,9 @@ public final class WriterLeases {
       } else {
         run((same, mapped) -> mapped.writeBack.sync(), lease, pinned, names);
       }
+    } else {
+      // A lease on the file's heir has taken the place of ours, and belongs to other handles.
+      FileErrors.run("sync", file.location.path(), file.writeBack::syncHeir);
     }
   }
 

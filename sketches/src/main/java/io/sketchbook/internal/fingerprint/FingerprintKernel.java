@@ -33,6 +33,7 @@ public final class FingerprintKernel extends MembershipKernel {
   private final Rebuilds rebuilds;
   private final TableChain chain;
   private final long salt;
+  private final ChunkCalls chunks;
   private final Change adding;
   private final long changesPerReview;
   private final long reviewOdds;
@@ -46,6 +47,7 @@ public final class FingerprintKernel extends MembershipKernel {
     rebuilds = new Rebuilds(this, new SlotTable(0, layout, host.words), clock);
     chain = rebuilds.chain;
     salt = Remix.salt(layout.seed(), Remix.FINGERPRINTS, 0);
+    chunks = new ChunkCalls(chain, salt);
     adding = layout.expires() && layout.renews() ? Change.RENEW : Change.ADD;
     changesPerReview = Math.min(layout.slots() / 128, MAX_CHANGES_PER_REVIEW);
     reviewOdds = (1L << 48) / changesPerReview;
@@ -85,9 +87,9 @@ public final class FingerprintKernel extends MembershipKernel {
   @Override
   public int addAll(Batch batch, boolean[] results) {
     long now = tickForUpdate();
-    int done = resume(batch);
     boolean isLarge = batch.size() > 2 * changesPerReview;
-    if (isCrowded() || (isLarge && !rebuilds.hasRoom(batch.size() - done, now))) {
+    // A batch that has begun was admitted, and a refusal now would cost it its wins.
+    if (resume(batch) == 0 && (isCrowded() || (isLarge && !rebuilds.hasRoom(batch.size(), now)))) {
       admit(countAbsent(batch), now);
     }
     return finish(batch, results, FingerprintKernel::addChunk);
@@ -127,6 +129,11 @@ public final class FingerprintKernel extends MembershipKernel {
   }
 
   @Override
+  protected long largestFileBytes() {
+    return chain.tables().stream().mapToLong(table -> table.layout.byteSize()).max().orElseThrow();
+  }
+
+  @Override
   public void verify() {
     chain.last(); // Throws if a successor is missing or damaged.
   }
@@ -151,13 +158,14 @@ public final class FingerprintKernel extends MembershipKernel {
   @Override
   public void merge(Kernel source) {
     FingerprintKernel other = (FingerprintKernel) source;
+    rebuilds.makeRoom(newKeysIn(other), tickForUpdate());
     long now = tickForUpdate();
-    rebuilds.makeRoom(newKeysIn(other), now);
     LiveKeys.visit(
         other.chain,
         other.clock.now(other.chain),
         Census.EXACT,
-        (fingerprint, age) -> chain.update(fingerprint, Change.RENEW, now - age, now));
+        (fingerprint, age) ->
+            chain.update(fingerprint, Change.RENEW, now - Math.max(0, age - 1), now));
     rebuilds.review(now, false);
   }
 
@@ -200,7 +208,7 @@ public final class FingerprintKernel extends MembershipKernel {
 
   private int countAbsent(Batch batch) {
     batch.distinct.clear();
-    for (int i = batch.done; i < batch.size(); i++) {
+    for (int i = 0; i < batch.size(); i++) {
       if (!contains(batch.hash(i))) {
         batch.distinct.add(batch.hash(i));
       }
@@ -235,46 +243,12 @@ public final class FingerprintKernel extends MembershipKernel {
     if (isDue(chunk.size, chunk.sumOfHashes())) {
       rebuilds.review(now, change == Change.REMOVE);
     }
-    long[] fingerprints = fetch(chunk);
-    boolean[] results = batch.results;
-    int start = chunk.start;
-    int i = Math.max(0, batch.done - start);
-    try {
-      for (int size = chunk.size; i < size; i++) {
-        results[start + i] = chain.update(fingerprints[i], change, now, now);
-      }
-    } finally {
-      batch.done = start + i;
-    }
-    return chunk.countTrueIn(results);
+    chunks.update(chunk, batch, change, now);
+    return chunk.countTrueIn(batch.results);
   }
 
   private int queryChunk(Chunk chunk, boolean[] results) {
-    long now = clock.now(chain);
-    long[] fingerprints = fetch(chunk);
-    SlotTable first = chain.first();
-    for (int i = 0; i < chunk.size; i++) {
-      chunk.verdicts[i] = chain.isLive(chain.tickOf(first, fingerprints[i]), now);
-    }
+    chunks.query(chunk, clock.now(chain));
     return chunk.report(results);
-  }
-
-  /** Reads each key's home in every table, so that the misses overlap. Returns the fingerprints. */
-  private long[] fetch(Chunk chunk) {
-    Chunk.Lane lane = chunk.lane(0);
-    long[] fingerprints = lane.second;
-    int size = chunk.size;
-    for (int i = 0; i < size; i++) {
-      fingerprints[i] = SlotTable.fingerprint(chunk.hashes[i], salt);
-    }
-    for (SlotTable table = chain.first(); table != null; table = table.next) {
-      for (int i = 0; i < size; i++) {
-        lane.first[i] = table.home(fingerprints[i]);
-      }
-      for (int i = 0; i < size; i++) {
-        lane.firstSeen[i] = table.words.getPlain(lane.first[i]);
-      }
-    }
-    return fingerprints;
   }
 }

@@ -5,6 +5,7 @@ import static io.sketchbook.internal.fingerprint.Census.CAREFUL;
 import static io.sketchbook.internal.fingerprint.Census.QUICK;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.sketchbook.SketchFullException;
 import io.sketchbook.format.internal.FingerprintLayout;
 import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.internal.kernel.MembershipKernel;
@@ -63,7 +64,7 @@ final class Rebuilds {
     }
     if (isBeingBuilt(last)) {
       brake(last, load);
-    } else if (load >= Sizing.REBUILD_LOAD
+    } else if ((load >= Sizing.REBUILD_LOAD && !isAtItsLargest(last, load, now))
         || !last.canHold(now + SPARE_STAMPS)
         || (mayShrink && isSparse(last, now))) {
       buildInBackground(last, now);
@@ -84,8 +85,7 @@ final class Rebuilds {
       if (!awaitBuilder(last)) {
         long slots = plan(last, keys, now);
         if (slots == 0) {
-          kernel.host.requireLive();
-          throw kernel.atMaxSize(limits().maxBytes());
+          throw refuse(last);
         }
         buildNow(last, slots, now);
       }
@@ -107,8 +107,7 @@ final class Rebuilds {
         // Only more segments can part keys that have filled one by chance.
         slots = Sizing.slotsFor(limits(), 2.0 * table.slots);
         if (slots <= table.slots && plan(table, 0, now) == 0) {
-          kernel.host.requireLive();
-          throw kernel.atMaxSize(limits().maxBytes());
+          throw refuse(table);
         }
       }
       buildNow(table, slots, now);
@@ -124,6 +123,11 @@ final class Rebuilds {
     return gains && live + moreKeys <= Sizing.keyLimit(slots) ? slots : 0;
   }
 
+  private boolean isAtItsLargest(SlotTable last, double load, long now) {
+    return last.slots >= limits().maxSlots()
+        && Census.live(chain, now, QUICK) >= 0.9 * load * last.slots;
+  }
+
   private boolean isSparse(SlotTable last, long now) {
     return last.slots > 2 * Sizing.leastSlots(last.layout)
         && Census.live(chain, now, QUICK) < Sizing.MIN_LOAD * last.slots;
@@ -131,7 +135,7 @@ final class Rebuilds {
 
   private void buildInBackground(SlotTable last, long now) {
     long word = last.words.getVolatile(BUILDER_OFFSET);
-    if (!isRecent(word) && last.words.compareAndSet(BUILDER_OFFSET, word, builderWord(0))) {
+    if (!isRecent(word) && claim(last, word)) {
       successors.inBackground(
           () -> {
             long slots = plan(last, 0, now);
@@ -166,17 +170,35 @@ final class Rebuilds {
     }
   }
 
+  private SketchFullException refuse(SlotTable last) {
+    giveUp(last);
+    kernel.host.requireLive();
+    return kernel.atMaxSize(limits().maxBytes());
+  }
+
+  private static boolean claim(SlotTable table, long word) {
+    return table.words.compareAndSet(BUILDER_OFFSET, word, builderWord(0));
+  }
+
   /** Nobody waits for this builder any more, and for a while nobody starts another. */
   private static void giveUp(SlotTable last) {
     last.words.setPlain(BUILDER_OFFSET, builderWord(ALL_DONE));
   }
 
-  /** Says whether the table has a successor, after waiting for a builder that shows progress. */
+  /**
+   * Waits for a builder that shows progress. Says true once the table has a successor, and false if
+   * it is this caller's turn to build one.
+   */
   private static boolean awaitBuilder(SlotTable table) {
-    while (!table.hasSuccessor() && isBeingBuilt(table)) {
-      LockSupport.parkNanos(POLL_NANOS);
+    while (!table.hasSuccessor()) {
+      long word = table.words.getVolatile(BUILDER_OFFSET);
+      if (showsProgress(word)) {
+        LockSupport.parkNanos(POLL_NANOS);
+      } else if (claim(table, word)) {
+        return false;
+      }
     }
-    return table.hasSuccessor();
+    return true;
   }
 
   /** Spreads the wait for a slow builder over many adds, so that none has all of it. */
@@ -224,7 +246,10 @@ final class Rebuilds {
   }
 
   private static boolean isBeingBuilt(SlotTable table) {
-    long word = table.words.getVolatile(BUILDER_OFFSET);
+    return showsProgress(table.words.getVolatile(BUILDER_OFFSET));
+  }
+
+  private static boolean showsProgress(long word) {
     return isRecent(word) && progress(word) != ALL_DONE;
   }
 

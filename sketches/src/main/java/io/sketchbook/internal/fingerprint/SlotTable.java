@@ -8,6 +8,7 @@ import static io.sketchbook.format.internal.FingerprintLayout.SLOTS_PER_SEGMENT;
 import io.sketchbook.format.internal.FingerprintLayout;
 import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.Remix;
+import io.sketchbook.internal.batch.Chunk;
 import io.sketchbook.offheap.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ final class SlotTable {
 
   private static final int KEY_SHIFT = 11;
   private static final long KEY = -1L << KEY_SHIFT;
+  private static final long STORED = KEY >>> KEY_SHIFT;
   private static final int STORED_BITS = Long.SIZE - KEY_SHIFT;
 
   final long id;
@@ -58,7 +60,7 @@ final class SlotTable {
   /** Returns a key's fingerprint, whose stored bits are never the zeros of an empty slot. */
   static long fingerprint(long hash, long salt) {
     long fingerprint = Remix.of(hash, salt, 0) >>> -FINGERPRINT_BITS;
-    return fingerprint | (((fingerprint & (KEY >>> KEY_SHIFT)) - 1) >>> 63);
+    return fingerprint | (((fingerprint & STORED) - 1) >>> 63);
   }
 
   static boolean isEmpty(long slot) {
@@ -83,7 +85,11 @@ final class SlotTable {
 
   /** Returns the slot for a key and a tick. A tick before the first has expired, and is dead. */
   static long slotOf(long fingerprint, long tick, long firstTick) {
-    return fingerprint << KEY_SHIFT | Math.max(0, tick - firstTick + 1) << 1;
+    return withKey(Math.max(0, tick - firstTick + 1) << 1, fingerprint);
+  }
+
+  static long withKey(long slot, long fingerprint) {
+    return slot | fingerprint << KEY_SHIFT;
   }
 
   long segments() {
@@ -111,9 +117,77 @@ final class SlotTable {
       if (holds(slot, fingerprint) || isEmpty(slot)) {
         return offset;
       }
-      offset = (offset & -SEGMENT_BYTES) | ((offset + Long.BYTES) & (SEGMENT_BYTES - Long.BYTES));
+      offset = after(offset);
     } while (offset != home);
     return NO_SLOT;
+  }
+
+  /**
+   * Finds many keys: puts what {@link #find} would return into a lane's {@code first}, and the slot
+   * there into its {@code firstSeen}. Each round reads one more slot of the keys that are still
+   * looking, so their cache misses overlap, and no branch depends on a slot.
+   */
+  void findAll(long[] fingerprints, int size, Chunk.Lane lane) {
+    long[] offsets = lane.first;
+    long[] seen = lane.firstSeen;
+    long[] looking = lane.firstMask;
+    for (int i = 0; i < size; i++) {
+      offsets[i] = home(fingerprints[i]);
+    }
+    for (int i = 0; i < size; i++) {
+      seen[i] = words.getPlain(offsets[i]);
+    }
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+      looking[count] = i;
+      count += goesOn(seen[i], fingerprints[i]);
+    }
+    for (int round = 1; count > 0 && round < SLOTS_PER_SEGMENT; round++) {
+      count = probeOn(fingerprints, count, lane);
+    }
+    for (int i = 0; i < count; i++) {
+      offsets[(int) looking[i]] = NO_SLOT;
+      seen[(int) looking[i]] = FROZEN;
+    }
+  }
+
+  private int probeOn(long[] fingerprints, int count, Chunk.Lane lane) {
+    long[] offsets = lane.first;
+    long[] seen = lane.firstSeen;
+    long[] looking = lane.firstMask;
+    for (int i = 0; i < count; i++) {
+      int key = (int) looking[i];
+      offsets[key] = after(offsets[key]);
+      seen[key] = words.getPlain(offsets[key]);
+    }
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+      int key = (int) looking[i];
+      looking[left] = key;
+      left += goesOn(seen[key], fingerprints[key]);
+    }
+    return left;
+  }
+
+  /** Returns 1 for a slot that has another key, and else 0. */
+  private static int goesOn(long slot, long fingerprint) {
+    long stored = slot >>> KEY_SHIFT;
+    return (int) ((-stored & -(stored ^ (fingerprint & STORED))) >>> 63);
+  }
+
+  /** Returns 1 for a slot that has this key with at least this stamp, and else 0. */
+  static int holdsSince(long slot, long fingerprint, long stamp) {
+    long otherBits = (slot >>> KEY_SHIFT) ^ (fingerprint & STORED);
+    return (int) (((otherBits - 1) & (stamp - 1 - ((slot >>> 1) & MAX_STAMP))) >>> 63);
+  }
+
+  /** Returns the least stamp of a key that was added at this tick or later. */
+  long stampOf(long tick) {
+    return Math.max(1, tick - firstTick + 1);
+  }
+
+  private static long after(long offset) {
+    return (offset & -SEGMENT_BYTES) | ((offset + Long.BYTES) & (SEGMENT_BYTES - 1));
   }
 
   long tickOf(long slot) {
@@ -136,7 +210,7 @@ final class SlotTable {
 
   /** Returns the slot as it is frozen, by this call or an earlier one. */
   long freeze(long offset) {
-    long slot = words.getVolatile(offset);
+    long slot = words.getPlain(offset);
     while (!isFrozen(slot) && !words.compareAndSet(offset, slot, slot | FROZEN)) {
       slot = words.getVolatile(offset);
     }

@@ -87,7 +87,11 @@ final class TableChain {
   }
 
   boolean isLive(long tick, long now) {
-    return tick >= now - ticksToLive;
+    return tick >= oldestLiveTick(now);
+  }
+
+  long oldestLiveTick(long now) {
+    return now - ticksToLive;
   }
 
   /** Returns the tick of a key, as the tables from this one on have it. */
@@ -121,11 +125,15 @@ final class TableChain {
       long present = isOwn ? table.tickOf(slot) : inherited;
       if (!table.hasSuccessor()) {
         boolean live = isLive(present, now);
-        if (change == Change.REMOVE ? !live : live && (change == Change.ADD || present >= tick)) {
+        boolean stays =
+            change == Change.REMOVE ? !live : live && (change == Change.ADD || present >= tick);
+        // A live key that has passed a frozen slot gets one here, or a census would miss it.
+        if (stays && (isOwn || !live)) {
           return false;
         }
         // A caller that was paused may come with a tick from before this table was planned.
-        long wanted = change == Change.REMOVE ? DEAD : Math.max(tick, table.firstTick);
+        long wanted =
+            change == Change.REMOVE ? DEAD : Math.max(stays ? present : tick, table.firstTick);
         if (SlotTable.isFrozen(slot) || !table.canHold(wanted)) {
           extender.extend(table, offset == NO_SLOT);
         } else if (table.words.compareAndSet(
@@ -166,7 +174,7 @@ final class TableChain {
     SlotTable table = from;
     while (true) {
       long offset = table.find(fingerprint);
-      long slot = offset == NO_SLOT ? FROZEN : table.words.getVolatile(offset);
+      long slot = offset == NO_SLOT ? FROZEN : table.words.getPlain(offset);
       if (SlotTable.holds(slot, fingerprint)) {
         return;
       } else if (slot == 0) {

@@ -15,8 +15,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A set's own time, in ticks since its first add. It never runs backwards, and it stands still
- * while the system's clock is set, so the stamps of keys need no change when that happens.
+ * A set's own time, in ticks since one time to live before its first add. It never runs backwards,
+ * and it stands still while the system's clock is set, so the stamps of keys need no change when
+ * that happens.
  *
  * <p>The last table has three words: when tick 0 began by the wall clock, the same by the machine's
  * uptime, and the latest tick that a writer has seen. The first serves unless it is seconds away
@@ -45,12 +46,14 @@ final class TickClock {
   private final WallClock clock;
   private final boolean expires;
   private final long tickMillis;
+  private final long ticksToLive;
   private volatile @Nullable Reading last;
 
   TickClock(FingerprintLayout layout, InstantSource source) {
     expires = layout.expires();
     clock = expires ? WallClock.of(source) : new WallClock.Believed(source);
     tickMillis = layout.tickMillis();
+    ticksToLive = layout.ticksToLive();
   }
 
   /** Passes the time on to a new table. */
@@ -160,7 +163,7 @@ final class TickClock {
       long step = origin - earlier.origin();
       return zeroOf(earlier) + (WallClock.isStep(step) ? step : 0);
     } else if (wallWord == 0) {
-      return millis;
+      return millis - ticksToLive * tickMillis; // So that a merge can bring keys of any age.
     }
     long byWall = wallWord - BIAS;
     long byTimer = origin + uptimeZeroOf(timed);

@@ -38,6 +38,11 @@ public abstract class MembershipKernel extends KeySetKernel {
         });
   }
 
+  /** Returns the length that a maximum size may not be below. */
+  protected long largestFileBytes() {
+    return byteSize();
+  }
+
   /** Says whether adders of new keys must measure the load first. It does no harm when stale. */
   protected final boolean isCrowded() {
     return StateWord.has(host.knownState(), StateWord.CROWDED);
@@ -51,7 +56,7 @@ public abstract class MembershipKernel extends KeySetKernel {
 
   private void requireSuitable(Limits limits) {
     try {
-      long least = layout.grows() || layout.hasSuccessors() ? byteSize() : 1;
+      long least = layout.grows() || layout.hasSuccessors() ? largestFileBytes() : 1;
       Require.inRange("the maximum size", limits.maxBytes(), least, Limits.NO_MAX_BYTES);
       ((FilterLayout) layout).with(limits);
     } catch (IllegalArgumentException e) {

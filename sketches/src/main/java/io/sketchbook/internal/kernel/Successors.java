@@ -11,6 +11,8 @@ import java.util.function.DoubleConsumer;
  * words. The sketch is the whole chain, until a later link is promoted to be the first.
  */
 public interface Successors {
+  int PREPARED_BYTES = 4096;
+
   /** One link of the chain, whose words open with a header. */
   record Link(long id, Layout layout, Words words) {}
 
@@ -20,7 +22,7 @@ public interface Successors {
   /**
    * Gives a link a successor, unless it gets another first.
    *
-   * @param prepare writes what the new words need besides their header and zeros
+   * @param prepare writes what the first {@link #PREPARED_BYTES} need besides the header
    * @param progress is told often which share of the work is done
    */
   void append(Words link, Layout layout, Consumer<Words> prepare, DoubleConsumer progress);

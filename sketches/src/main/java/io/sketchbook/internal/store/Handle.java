@@ -11,6 +11,7 @@ import io.sketchbook.offheap.Pin;
 import io.sketchbook.offheap.UnmappedException;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -181,7 +182,21 @@ public final class Handle implements AutoCloseable {
 
   /** Takes in a kernel that the caller keeps mapped, and returns it. */
   public Kernel merge(Kernel source) {
-    change(target -> Merges.merge(target, source));
+    AtomicBoolean sourceMoved = new AtomicBoolean();
+    change(
+        target -> {
+          try {
+            Merges.merge(target, source);
+          } catch (UnmappedException e) {
+            sourceMoved.set(source.layout.hasSuccessors() && !source.host.isLive());
+            if (!sourceMoved.get()) {
+              throw e;
+            }
+          }
+        });
+    if (sourceMoved.get()) {
+      throw new UnmappedException(); // For the source's own handle to move on.
+    }
     return source;
   }
 
@@ -191,6 +206,7 @@ public final class Handle implements AutoCloseable {
         0,
         (present, action, unused) -> {
           action.accept(present);
+          present.host.requireLive(); // What it did to the header reaches no heir.
           return 0;
         },
         change,

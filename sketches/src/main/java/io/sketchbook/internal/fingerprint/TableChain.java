@@ -37,9 +37,10 @@ final class TableChain {
     REMOVE
   }
 
-  /** Gives a table a successor, or throws why it cannot have one. */
   interface Extender {
     /**
+     * Gives a table a successor, or throws why it cannot have one.
+     *
      * @param isFull whether one of its segments has no room, whatever the load of the others
      */
     void extend(SlotTable table, boolean isFull);

@@ -19,6 +19,7 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The contracts that a fixed Bloom filter meets. */
@@ -68,10 +69,19 @@ class BloomFilterTest {
           .isEqualTo(-1);
     }
 
-    /** Fills one small filter over and over, wiping its cells in between. */
+    @Test
+    void twoWritersOfDifferentKeysAreDeniedNothingInTenMillionAdds() throws Exception {
+      assertTwoWritersWinAll(10_000_000);
+    }
+
+    @Tag("stress")
     @Test
     void twoWritersOfDifferentKeysAreDeniedNothingInAHundredMillionAdds() throws Exception {
-      long adds = 100_000_000;
+      assertTwoWritersWinAll(100_000_000);
+    }
+
+    /** Fills one small filter over and over, wiping its cells in between. */
+    private void assertTwoWritersWinAll(long adds) throws Exception {
       int capacity = 10_000;
       BloomFilter filter = store.bloom(NAME, capacity, 1e-9);
       AtomicLong won = new AtomicLong();

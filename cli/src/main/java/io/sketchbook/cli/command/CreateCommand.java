@@ -17,9 +17,10 @@ import picocli.CommandLine.Parameters;
     description = {
       "Create sketches.",
       "Does nothing if NAME already is that sketch, or a larger or more accurate one."
-          + " A filter's default --fpp is 1%%."
+          + " A Bloom filter's default --fpp is 1%%."
     },
     footer = {
+      "  sketchbook create fingerprint-set requests --window 24h",
       "  sketchbook create bloom users --capacity 100M --fpp 0.1%%",
       "  sketchbook create bloom users --capacity 1e8 --size 128MiB",
       "  sketchbook create scalable-bloom urls --max-size 2GB",

@@ -27,18 +27,16 @@ import picocli.CommandLine.Option;
     name = "dedupe",
     description = {
       "Print each line that no process has given to NAME before.",
-      "Creates NAME if needed: a filter at --fpp 1e-9 that grows or, with --window, forgets. If a run is cut short, the next run on the same"
-          + " input prints what it missed."
+      "Creates NAME if needed: a fingerprint-set, which needs no sizing, or with --fpp a Bloom"
+          + " filter. If a run is cut short, the next run on the same input prints what it missed."
     },
     footer = {
       "  tail -f access.log | sketchbook dedupe seen",
-      "  sketchbook dedupe alerts --window 24h --capacity 10M alerts.log",
+      "  sketchbook dedupe alerts --window 24h alerts.log",
       "  sketchbook dedupe customers --csv-column email january.csv february.csv",
       "  sketchbook dedupe seen --dry-run batch | load && sketchbook dedupe seen batch > /dev/null"
     })
 final class DedupeCommand extends KeyCommand {
-  private static final double DEFAULT_FPP = 1e-9;
-
   @Mixin private FilterOptions options;
 
   @Option(names = "--dry-run", description = "Print the new lines, and record nothing.")
@@ -63,10 +61,9 @@ final class DedupeCommand extends KeyCommand {
 
   private void dedupe(InputFiles input, RecordSink sink) throws IOException {
     try (SketchStore store = openOrCreateStore()) {
-      MembershipFilter filter = find(store).orElseGet(() -> store.openOrCreate(name, newSpec()));
-      boolean forgets = FilterOptions.windowOf(filter.spec()) != null;
+      MembershipFilter filter = find(store).orElseGet(() -> create(store));
       try (OwedLines owed = new OwedLines(store, filter);
-          Deduplicator deduplicator = new Deduplicator(filter, forgets, owed, sink)) {
+          Deduplicator deduplicator = new Deduplicator(filter, owed, sink)) {
         read(input, filter, RetainedText.RECORDS, deduplicator);
       }
     }
@@ -90,6 +87,15 @@ final class DedupeCommand extends KeyCommand {
     return store.find(name, Sketch.class).map(this::requireUsable);
   }
 
+  private MembershipFilter create(SketchStore store) {
+    try {
+      return store.openOrCreate(name, newSpec());
+    } catch (IllegalArgumentException refused) {
+      // A run with other options may just have created a sketch that meets ours too.
+      return find(store).orElseThrow(() -> refused);
+    }
+  }
+
   private MembershipFilter requireUsable(Sketch found) {
     MembershipFilter filter = require(found, MembershipFilter.class, "dedupe needs a filter");
     if (filter instanceof CountingBloomFilter) {
@@ -101,7 +107,10 @@ final class DedupeCommand extends KeyCommand {
   }
 
   private SketchSpec<? extends MembershipFilter> newSpec() {
-    double fpp = options.fppOr(DEFAULT_FPP);
+    Double fpp = options.fpp;
+    if (fpp == null) {
+      return options.fingerprintSet();
+    }
     return options.window == null
         ? ScalableBloomSpec.of(options.capacity(), fpp)
         : ExpiringBloomSpec.of(options.capacity(), fpp, options.window);

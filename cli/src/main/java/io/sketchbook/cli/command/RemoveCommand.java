@@ -1,6 +1,7 @@
 package io.sketchbook.cli.command;
 
-import io.sketchbook.CountingBloomFilter;
+import io.sketchbook.RemovableFilter;
+import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
 import io.sketchbook.cli.console.Display;
 import io.sketchbook.cli.input.InputFiles;
@@ -11,8 +12,9 @@ import picocli.CommandLine.Command;
 @Command(
     name = "remove",
     description = {
-      "Remove keys from a counting filter.",
-      "Remove only what was added: removing a false positive makes other keys vanish."
+      "Remove keys from a fingerprint-set or a counting-bloom.",
+      "From a counting-bloom, remove only what was added: removing a false positive makes other"
+          + " keys vanish."
     },
     footer = "  echo alice | sketchbook remove members")
 final class RemoveCommand extends KeyCommand {
@@ -26,11 +28,15 @@ final class RemoveCommand extends KeyCommand {
   @Override
   int run(InputFiles input) throws IOException {
     try (SketchStore store = openStore()) {
-      CountingBloomFilter filter =
-          open(store, name, CountingBloomFilter.class, "create a counting-bloom to remove keys");
+      Sketch sketch = store.open(name, Sketch.class);
+      RemovableFilter filter =
+          require(
+              sketch,
+              RemovableFilter.class,
+              "create a counting-bloom or a fingerprint-set to remove keys");
       read(
           input,
-          filter,
+          sketch,
           RetainedText.NONE,
           batch ->
               absent += batch.keys().size() - filter.removeAll(batch.keys(), batch.verdicts()));

@@ -68,7 +68,7 @@ abstract class Subcommand implements Callable<Integer> {
   /**
    * Casts a sketch, or refuses it in the words of the command line. The library would name classes.
    */
-  static <S extends Sketch> S require(Sketch sketch, Class<S> type, String remedy) {
+  static <S> S require(Sketch sketch, Class<S> type, String remedy) {
     if (!type.isInstance(sketch)) {
       throw new IllegalArgumentException(
           "'%s' is of kind %s; %s".formatted(sketch.name(), sketch.spec().kind(), remedy));

@@ -1,5 +1,9 @@
 package io.sketchbook.cli.dedupe;
 
+import io.sketchbook.ExpiringBloomSpec;
+import io.sketchbook.FilterSpec;
+import io.sketchbook.FingerprintSet;
+import io.sketchbook.FingerprintSetSpec;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.SketchFullException;
@@ -9,6 +13,7 @@ import io.sketchbook.cli.output.RecordSink;
 import io.sketchbook.cli.output.Records;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 
 /**
@@ -27,16 +32,15 @@ public final class Deduplicator implements BatchHandler, Closeable {
   private final KeyBatch added;
   private final int[] origins = new int[RecordBatch.CAPACITY];
   private final boolean[] won = new boolean[RecordBatch.CAPACITY];
-  private final boolean[] owed = new boolean[RecordBatch.CAPACITY];
+  // For each key of the batch in hand, whether its line is known to be ours to print.
+  private final boolean[] due = new boolean[RecordBatch.CAPACITY];
 
-  /** If the filter forgets keys, repeats are added too, which starts their time anew. */
-  public Deduplicator(
-      MembershipFilter filter, boolean forgets, OwedLines owedLines, RecordSink sink) {
+  public Deduplicator(MembershipFilter filter, OwedLines owedLines, RecordSink sink) {
     this.filter = filter;
     this.owedLines = owedLines;
     this.sink = sink;
     journal = owedLines.journal();
-    renewsRepeats = forgets;
+    renewsRepeats = renews(filter.spec());
     added = filter.newBatch(RecordBatch.CAPACITY);
   }
 
@@ -52,17 +56,25 @@ public final class Deduplicator implements BatchHandler, Closeable {
 
   @Override
   public void handle(RecordBatch batch) throws IOException {
-    KeyBatch keys = batch.keys();
-    if (owedLines.mayInclude(keys)) {
-      owedLines.take(keys, owed, batch.verdicts());
-      claim(batch);
-      holdWithOwed(batch);
-      Arrays.fill(owed, false);
-    } else {
-      journal.hold(keys, batch.verdicts());
-      claim(batch);
-      journal.hold(keys, batch.verdicts());
+    Arrays.fill(due, false);
+    Arrays.fill(won, false);
+    added.clear();
+    try {
+      holdCandidates(batch);
+      chooseAdds(batch);
+      filter.addAll(added, won);
+    } catch (IOException | SketchFullException noRoom) {
+      // A candidate that stayed in the journal would come again, though it may be a repeat.
+      holdWonAndOwed(batch);
+      throw noRoom;
+    } catch (UncheckedIOException failure) {
+      // A set reports each win at once. A Bloom filter may fail between a win and its report.
+      if (filter instanceof FingerprintSet) {
+        holdWonAndOwed(batch);
+      }
+      throw failure;
     }
+    holdWonAndOwed(batch);
     Records records = batch.select(true);
     journal.notePrinting(records, sink.written());
     sink.write(records);
@@ -91,40 +103,47 @@ public final class Deduplicator implements BatchHandler, Closeable {
     }
   }
 
-  private void holdWithOwed(RecordBatch batch) throws IOException {
-    boolean[] verdicts = batch.verdicts();
-    for (int i = 0; i < batch.keys().size(); i++) {
-      verdicts[i] |= owed[i];
-    }
-    journal.hold(batch.keys(), verdicts);
+  /** Says whether adding a repeat starts its time anew. */
+  private static boolean renews(FilterSpec<?> spec) {
+    return spec instanceof FingerprintSetSpec set
+        ? set.timeToLive().isPresent() && set.renews()
+        : spec instanceof ExpiringBloomSpec;
   }
 
-  /**
-   * Adds the keys, and leaves the verdict true only for those that this process was the first to
-   * add.
-   */
-  private void claim(RecordBatch batch) throws IOException {
+  /** Journals the keys that may be new or are owed, and gives both the verdict true. */
+  private void holdCandidates(RecordBatch batch) throws IOException {
+    if (owedLines.mayInclude(batch.keys())) {
+      owedLines.take(batch.keys(), due, batch.verdicts());
+    } else {
+      journal.hold(batch.keys(), batch.verdicts());
+    }
+  }
+
+  private void chooseAdds(RecordBatch batch) {
     KeyBatch keys = batch.keys();
-    boolean[] isNew = batch.verdicts();
+    boolean[] isCandidate = batch.verdicts();
     int count = 0;
     for (int i = 0; i < keys.size(); i++) {
       // Each index is written before it is known to be wanted, since a branch on the verdict would
       // often be mispredicted.
       origins[count] = i;
-      count += renewsRepeats ? 1 : isNew[i] ? 1 : 0;
+      count += renewsRepeats ? 1 : isCandidate[i] ? 1 : 0;
     }
-    added.clear();
     for (int i = 0; i < count; i++) {
       added.addHash(keys.hash(origins[i]), batch.form());
     }
-    try {
-      filter.addAll(added, won);
-    } catch (SketchFullException nothingAdded) {
-      journal.hold(keys, owed);
-      throw nothingAdded;
+  }
+
+  /**
+   * Leaves in the journal, and with the verdict true, only the owed keys and the candidates that
+   * this process was the first to add. A batch that was refused half-way may have some of those.
+   */
+  private void holdWonAndOwed(RecordBatch batch) throws IOException {
+    boolean[] verdicts = batch.verdicts();
+    for (int i = 0; i < added.size(); i++) {
+      due[origins[i]] |= verdicts[origins[i]] & won[i];
     }
-    for (int i = 0; i < count; i++) {
-      isNew[origins[i]] &= won[i];
-    }
+    System.arraycopy(due, 0, verdicts, 0, batch.keys().size());
+    journal.hold(batch.keys(), verdicts);
   }
 }

@@ -18,6 +18,11 @@ final class KindOptions {
   @Mixin FilterOptions filter;
 
   @Option(
+      names = "--no-renewal",
+      description = "fingerprint-set: count --window from a key's first add, not its last.")
+  boolean noRenewal;
+
+  @Option(
       names = "--size",
       paramLabel = "BYTES",
       converter = Quantities.Bytes.class,
@@ -34,7 +39,7 @@ final class KindOptions {
       names = "--max-size",
       paramLabel = "BYTES",
       converter = Quantities.Bytes.class,
-      description = "scalable-bloom: a size that the file never exceeds.")
+      description = "fingerprint-set, scalable-bloom: a size that the file never exceeds.")
   @Nullable Long maxSize;
 
   @Option(

@@ -3,6 +3,7 @@ package io.sketchbook.cli.kind;
 import io.sketchbook.BloomSpec;
 import io.sketchbook.CountingBloomSpec;
 import io.sketchbook.ExpiringBloomSpec;
+import io.sketchbook.FingerprintSetSpec;
 import io.sketchbook.HashRing;
 import io.sketchbook.HashRingSpec;
 import io.sketchbook.HyperLogLogSpec;
@@ -28,6 +29,33 @@ import picocli.CommandLine.TypeConversionException;
  * come from {@code SketchReport}.
  */
 enum SketchKind {
+  FINGERPRINT_SET("--capacity --window --no-renewal --max-size --seed") {
+    @Override
+    SketchSpec<?> spec(KindOptions options) {
+      if (options.noRenewal && options.filter.window == null) {
+        throw new IllegalArgumentException("--no-renewal needs a window, such as --window 24h");
+      }
+      FingerprintSetSpec spec = options.filter.fingerprintSet();
+      spec = options.noRenewal ? spec.withoutRenewal() : spec;
+      spec = options.maxSize == null ? spec : spec.withMaxSize(options.maxSize);
+      return spec.withSeed(options.seed);
+    }
+
+    @Override
+    void describe(SketchSpec<?> spec, Report report) {
+      report.put("fpp", ((FingerprintSetSpec) spec).fpp());
+    }
+
+    @Override
+    String refusalOf(String option) {
+      return option.equals("--fpp")
+          ? this
+              + " has no --fpp, since it always errs on at most one key in a billion; to trade"
+              + " errors for space, use a scalable-bloom or an expiring-bloom"
+          : super.refusalOf(option);
+    }
+  },
+
   BLOOM("--capacity --fpp --size --allow-overfill --seed") {
     @Override
     SketchSpec<?> spec(KindOptions options) {
@@ -161,6 +189,11 @@ enum SketchKind {
   boolean lacks(String option) {
     return !options().contains(option)
         && Arrays.stream(values()).anyMatch(kind -> kind.options().contains(option));
+  }
+
+  /** Explains that this kind lacks an option. */
+  String refusalOf(String option) {
+    return "%s has no %s; its options are %s".formatted(this, option, String.join(", ", options()));
   }
 
   @Override

@@ -29,9 +29,7 @@ public final class SpecArguments {
   public SketchSpec<?> spec() {
     for (OptionSpec given : command.commandLine().getParseResult().matchedOptions()) {
       if (kind.lacks(given.longestName())) {
-        throw new IllegalArgumentException(
-            "%s has no %s; its options are %s"
-                .formatted(kind, given.longestName(), String.join(", ", kind.options())));
+        throw new IllegalArgumentException(kind.refusalOf(given.longestName()));
       }
     }
     return kind.spec(options);
@@ -45,6 +43,7 @@ public final class SpecArguments {
       asked.put("size", spec.sizeInBytes());
     }
     return present.kind().equals(spec.kind())
+        && Requests.forgetsAlike(present, spec)
         && asked.entrySet().stream()
             .allMatch(entry -> Requests.isMet(present, entry.getKey(), entry.getValue()));
   }

@@ -3,6 +3,7 @@ package io.sketchbook.cli.option;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sketchbook.FilterSpec;
+import io.sketchbook.FingerprintSetSpec;
 import io.sketchbook.cli.console.Display;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,8 @@ public final class FilterOptions {
       names = "--capacity",
       paramLabel = "KEYS",
       converter = Quantities.Count.class,
-      description = "Distinct keys: in all, at first, or in one window. Default: 1M.")
+      description =
+          "Distinct keys: in all, at first, or in one window. Default: 1M; a fingerprint-set needs none.")
   private @Nullable Long capacity;
 
   @Option(
@@ -41,16 +43,18 @@ public final class FilterOptions {
     return requireNonNullElse(fpp, otherwise);
   }
 
+  /** Returns a set whose time to live is the window, and whose size hint is the capacity. */
+  public FingerprintSetSpec fingerprintSet() {
+    FingerprintSetSpec spec =
+        window == null ? FingerprintSetSpec.of() : FingerprintSetSpec.of(window);
+    return capacity == null ? spec : spec.withSizeHint(capacity);
+  }
+
   /** Refuses an option that an existing filter does not meet, rather than ignore it. */
   public void requireMetBy(String name, FilterSpec<?> spec) {
     requireMet(name, spec, "capacity", capacity);
     requireMet(name, spec, "fpp", fpp);
     requireMet(name, spec, "window", window);
-  }
-
-  /** Returns the time after which a filter of any kind forgets a key, or null if it never does. */
-  public static @Nullable Duration windowOf(FilterSpec<?> spec) {
-    return (Duration) spec.parameters().get("window");
   }
 
   private static void requireMet(

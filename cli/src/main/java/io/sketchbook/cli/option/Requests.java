@@ -1,9 +1,13 @@
 package io.sketchbook.cli.option;
 
+import io.sketchbook.FilterSpec;
+import io.sketchbook.FingerprintSetSpec;
 import io.sketchbook.ScalableBloomSpec;
 import io.sketchbook.SketchSpec;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,11 +27,11 @@ public final class Requests {
   public static boolean isMet(SketchSpec<?> spec, String parameter, Object asked) {
     Map<String, Object> has = spec.parameters();
     return switch (parameter) {
-      case "capacity" -> spec instanceof ScalableBloomSpec || isAtLeast(has.get(parameter), asked);
+      case "capacity", "sizeHint" -> grows(spec) || isAtLeast(has.get(parameter), asked);
       case "generations", "growthFactor", "precision", "width", "depth", "k", "maxKeyLength" ->
           isAtLeast(has.get(parameter), asked);
       case "size" -> isAtLeast(spec.sizeInBytes(), asked);
-      case "fpp" -> isAtLeast(asked, has.get(parameter));
+      case "fpp" -> spec instanceof FilterSpec<?> filter && isAtLeast(asked, filter.fpp());
       default -> LIMITS.contains(parameter) || asked.equals(has.get(parameter));
     };
   }
@@ -37,6 +41,17 @@ public final class Requests {
     return asked.parameters().entrySet().stream()
         .filter(parameter -> LIMITS.contains(parameter.getKey()))
         .allMatch(spec.parameters().entrySet()::contains);
+  }
+
+  /** Says whether two sketches forget keys by the same rule, or both never do. */
+  public static boolean forgetsAlike(SketchSpec<?> spec, SketchSpec<?> asked) {
+    return Stream.of("window", "renews")
+        .allMatch(
+            rule -> Objects.equals(spec.parameters().get(rule), asked.parameters().get(rule)));
+  }
+
+  private static boolean grows(SketchSpec<?> spec) {
+    return spec instanceof FingerprintSetSpec || spec instanceof ScalableBloomSpec;
   }
 
   private static boolean isAtLeast(@Nullable Object value, @Nullable Object bound) {

@@ -39,6 +39,9 @@ class CommandsTest extends CliTestBase {
       delimiter = '|',
       textBlock =
           """
+          fingerprint-set --seed 7                        | "kind":"fingerprint-set","seed":7
+          fingerprint-set --capacity 50k --max-size 1GB   | "sizeHint":50000,"maxSize":1000000000
+          fingerprint-set --window 1d --no-renewal        | "window":"PT24H","renews":false
           bloom --allow-overfill --seed 7                 | "overfill":true,"seed":7
           scalable-bloom --growth-factor 4 --max-size 1GB | "growthFactor":4,"maxSize":1000000000
           counting-bloom --fpp 0.1%                       | "fpp":0.001
@@ -53,7 +56,7 @@ class CommandsTest extends CliTestBase {
   }
 
   @Test
-  void removeUndoesOneAddOnACountingFilterOnly() {
+  void removeUndoesOneAddOnACountingFilterAndRefusesAPlainOne() {
     run("create counting-bloom c --capacity 1k").succeeds();
     run("add c", "a\nb\nb\n").succeeds();
     run("remove c", "a\nb\n").succeeds();
@@ -61,7 +64,7 @@ class CommandsTest extends CliTestBase {
         .isEqualTo(new Result(0, "", "sketchbook: keys skipped as not in 'c': 1\n"));
     assertThat(run("check c", "a\nb\n").succeeds()).isEqualTo("b\n");
     run("dedupe c").failsWith("counting filter");
-    run("dedupe s").succeeds();
+    run("create bloom s --capacity 1k").succeeds();
     run("remove s").failsWith("create a counting-bloom");
   }
 
@@ -157,7 +160,7 @@ class CommandsTest extends CliTestBase {
           dedupe s --bogus                    | see 'sketchbook dedupe --help'
           dedupe s --delimiter ;              | needs --csv-column
           add s                               | there is no store at
-          create blom s                       | 'blom' is not one of [bloom
+          create blom s                       | 'blom' is not one of [fingerprint-set, bloom
           create bloom s --capacity lots      | 'lots' is not a count
           create bloom s --capacity 0         | capacity is 0
           create bloom s --window 1h          | bloom has no --window

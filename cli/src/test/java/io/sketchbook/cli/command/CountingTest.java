@@ -46,7 +46,7 @@ class CountingTest extends CliTestBase {
     run("dedupe seen", "a\nb\n").succeeds();
     assertThat(run("count seen").succeeds()).isEqualTo("2\n");
     run("count seen other").failsWith("one filter");
-    run("count other seen").failsWith("scalable-bloom");
+    run("count other seen").failsWith("fingerprint-set");
   }
 
   @Test

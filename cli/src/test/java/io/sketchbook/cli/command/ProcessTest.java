@@ -18,6 +18,7 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only real processes show: pipes, signals and locales. */
@@ -35,8 +36,9 @@ class ProcessTest extends ProcessTestBase {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void aSignalClosesTheSketchWhetherItIsIdleOrBusy(boolean busy) throws Exception {
+  @CsvSource({"fingerprint-set, false", "fingerprint-set, true", "scalable-bloom, true"})
+  void aSignalClosesTheSketchWhetherItIsIdleOrBusy(String kind, boolean busy) throws Exception {
+    run("create " + kind + " seen").succeeds();
     ChildJvm child = start("dedupe", "seen");
     echo(child, "a");
     assertThat(writerMark()).isNotEqualTo(CheckedWord.ZERO);

@@ -63,6 +63,8 @@ class SetTest extends ProcessTestBase {
     "scalable-bloom, set s --max-size 1kB, the maximum size is 1000",
     "scalable-bloom, set s --max-size lots, is not a size",
     "scalable-bloom, set s --allow-overfill, raise its maximum size",
+    "fingerprint-set, set s --max-size 1kB, the maximum size is 1000",
+    "fingerprint-set, set s --allow-overfill, raise its maximum size",
     "bloom, set s --max-size 1GB, only a filter that grows",
     "bloom, set other --allow-overfill, no sketch named",
     "hll, set s --allow-overfill, set needs a filter"
@@ -119,6 +121,9 @@ class SetTest extends ProcessTestBase {
   @ParameterizedTest
   @CsvSource({
     "counting-bloom --capacity 1k, bloom --capacity 1k",
+    "fingerprint-set --window 1h, fingerprint-set",
+    "fingerprint-set, fingerprint-set --window 1h",
+    "fingerprint-set --window 1h --no-renewal, fingerprint-set --window 1h",
     "hll --seed 7, hll",
     "count-min --conservative, count-min",
     "expiring-bloom --capacity 1k --window 2h, expiring-bloom --capacity 1k --window 1h"

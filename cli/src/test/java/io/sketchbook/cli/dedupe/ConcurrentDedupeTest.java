@@ -12,18 +12,23 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real {@code dedupe} runs that share a sketch, and die beside each other. */
 @Tag("slow")
 class ConcurrentDedupeTest extends ProcessTestBase {
   private static final int LINES = 100_000;
 
-  @Test
-  void twoConcurrentRunsPrintEachLineOnceBetweenThem() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"--capacity=1k", "--fpp=1e-9"})
+  void twoConcurrentRunsPrintEachLineOnceBetweenThem(String option) throws Exception {
     Path input = file("input", urls(0, LINES));
     // Each answers a line first, so that both are running when the file's turn comes.
     List<ChildJvm> both =
-        List.of(start("dedupe", "seen", "-", input), start("dedupe", "seen", "-", input));
+        List.of(
+            start("dedupe", "seen", option, "-", input),
+            start("dedupe", "seen", option, "-", input));
     for (ChildJvm child : both) {
       echo(child, "from " + child.process().pid());
     }
@@ -38,11 +43,15 @@ class ConcurrentDedupeTest extends ProcessTestBase {
     for (ChildJvm child : both) {
       endsQuietly(child);
     }
+    assertThat(sketchFiles(store())).containsExactly("seen.sketch");
     assertThat(run("dedupe seen " + input).succeeds()).isEmpty();
   }
 
-  @Test
-  void afterKillTheNextRunPrintsWhatWasClaimedButNotWhileItsOwnerLives() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"fingerprint-set", "scalable-bloom --fpp 1e-9"})
+  void afterKillTheNextRunPrintsWhatWasClaimedButNotWhileItsOwnerLives(String kind)
+      throws Exception {
+    run("create " + kind + " seen").succeeds();
     Path input = file("input", urls(0, LINES));
     // A batch is larger than a pipe, so the child is now stuck in printing its first.
     ChildJvm victim = start("dedupe", "seen", input);

@@ -25,22 +25,27 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DedupeStepsTest extends CliTestBase {
   private static final Step ANY = Step.FILE_CHANGE.or(Step.ATOMIC_UPDATE);
 
-  /** A copy of the store, made while the run is halted, is what a kill at that step would leave. */
   @Test
-  void noLineIsLostInTheStateAfterAnyStep() throws Exception {
-    Path scene = setScene("scalable-bloom");
-    int steps = countSteps(scene);
-    try (Debugger run = begin(scene)) {
-      for (int step = 1; step <= steps; step++) {
-        run.runTo(ANY, 1);
-        assertOthersPrintTheRest(copy(store(), "step-" + step), step);
-      }
-    }
+  void noLineIsLostInTheStateOfASetAfterAnyStep() throws Exception {
+    checkTheStateAfterEachStep(setScene("fingerprint-set"));
+  }
+
+  @Test
+  @Tag("stress")
+  void noLineIsLostInTheStateOfABloomFilterAfterAnyStep() throws Exception {
+    checkTheStateAfterEachStep(setScene("scalable-bloom --fpp 1e-9"));
   }
 
   @ParameterizedTest
   @Tag("stress")
-  @ValueSource(strings = {"bloom", "scalable-bloom", "expiring-bloom --window 1d"})
+  @ValueSource(
+      strings = {
+        "fingerprint-set",
+        "fingerprint-set --window 1d",
+        "bloom --fpp 1e-9",
+        "scalable-bloom --fpp 1e-9",
+        "expiring-bloom --fpp 1e-9 --window 1d"
+      })
   void noLineIsLostToAKillAfterAnyStep(String kind) throws Exception {
     Path scene = setScene(kind);
     for (int step = 1, steps = countSteps(scene); step <= steps; step++) {
@@ -51,8 +56,39 @@ class DedupeStepsTest extends CliTestBase {
     }
   }
 
+  /** The run's first add starts the rebuild, on another thread, and its exit waits for the end. */
+  @Test
+  @Tag("stress")
+  void noLineIsLostInTheStateAfterAnyChangeOfAFileBesideARebuild() throws Exception {
+    setScene("fingerprint-set --max-size 600kB");
+    run("add seen", urls(0, 47_000)).succeeds();
+    run("set seen --max-size none").succeeds();
+    int stepsWithTwoFiles = 0;
+    try (Debugger run = begin(copy(store(), "crowded"))) {
+      for (int step = 1; run.runTo(Step.FILE_CHANGE, 1, KillPoints.EXITING); step++) {
+        Path state = copy(store(), "step-" + step);
+        stepsWithTwoFiles += sketchFiles(state).size() > 1 ? 1 : 0;
+        assertOthersPrintTheRest(state, step);
+        assertThat(run("dedupe seen --store " + state, urls(0, 47_000)).succeeds()).isEmpty();
+      }
+    }
+    assertThat(stepsWithTwoFiles).isGreaterThan(3);
+    assertThat(sketchFiles(store())).containsExactly("seen.sketch");
+  }
+
+  /** A copy of the store, made while the run is halted, is what a kill at that step would leave. */
+  private void checkTheStateAfterEachStep(Path scene) throws Exception {
+    int steps = countSteps(scene);
+    try (Debugger run = begin(scene)) {
+      for (int step = 1; step <= steps; step++) {
+        run.runTo(ANY, 1);
+        assertOthersPrintTheRest(copy(store(), "step-" + step), step);
+      }
+    }
+  }
+
   private Path setScene(String kind) throws Exception {
-    run("create " + kind + " seen --capacity 1k --fpp 1e-9").succeeds();
+    run("create " + kind + " seen --capacity 1k").succeeds();
     run("dedupe seen", "old\n").succeeds();
     failToPrint("seen", "owed\nstanding\n");
     file("in", "old\nowed\nnew\n");

@@ -42,10 +42,15 @@ class DedupeStressTest extends CliTestBase {
   /** The last one is large enough to do without claims, and so empty that it does not err. */
   private static final List<String> KINDS =
       List.of(
+          "fingerprint-set",
           "scalable-bloom --capacity 1k --fpp 1e-12",
+          "fingerprint-set --window 1d",
           "expiring-bloom --capacity 500k --fpp 1e-10 --window 1d",
           "bloom --capacity 500k --fpp 1e-10",
           "bloom --capacity 20M --fpp 1e-5");
+
+  /** A new set that has this many keys is rebuilt a few thousand lines later, among the kills. */
+  private static final int EARLIER_KEYS = 40_000;
 
   private static final int PARTS = 10;
   private static final int LINES_PER_KILL = 20_000;
@@ -103,8 +108,11 @@ class DedupeStressTest extends CliTestBase {
     int round = 0;
     for (; kills.values().stream().mapToInt(count -> count).sum() < totalKills; round++) {
       String kind = KINDS.get(round % KINDS.size());
-      Output output = Output.values()[round % Output.values().length];
+      Output output = Output.values()[(round + round / KINDS.size()) % Output.values().length];
       run("create " + kind + " seen --seed " + random.nextInt(1000)).succeeds();
+      if (kind.startsWith("fingerprint-set")) {
+        run("add seen", urls(0, EARLIER_KEYS)).succeeds();
+      }
       play(output, seats, waves);
       audit("round %d, %s into %s".formatted(round + 1, kind, output), seats * waves);
       run("delete seen").succeeds();
@@ -264,6 +272,9 @@ class DedupeStressTest extends CliTestBase {
         .as("broken promise: repeated line: in %s", round)
         .isLessThanOrEqualTo(killed * 2 * RecordBatch.CAPACITY);
     assertThat(journalFiles()).as("broken promise: litter: in %s", round).containsExactly("lock");
+    assertThat(sketchFiles(store()))
+        .as("broken promise: litter: in %s", round)
+        .containsExactly("seen.sketch");
     repeats += printed.size() - lines;
   }
 

@@ -16,19 +16,22 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DedupeTest extends CliTestBase {
-  @Test
-  void dedupePrintsFirstOccurrencesInOrderAndRemembersThem() {
+  @ParameterizedTest
+  @ValueSource(strings = {"", " --fpp 1e-9"})
+  void dedupePrintsFirstOccurrencesInOrderAndRemembersThem(String options) {
     String input = urls(0, 10_000) + urls(5_000, 20_000) + urls(19_999, 20_000);
-    assertThat(run("dedupe seen", input).succeeds()).isEqualTo(urls(0, 20_000));
+    assertThat(run("dedupe seen" + options, input).succeeds()).isEqualTo(urls(0, 20_000));
     assertThat(run("dedupe seen", input).succeeds()).isEmpty();
     assertThat(journalFiles()).containsExactly("lock");
   }
 
-  @Test
-  void linesLostToFailedOutputComeOnceWhenTheyAreNextMet() {
-    run("dedupe seen", "old\n").succeeds();
+  @ParameterizedTest
+  @ValueSource(strings = {"", " --fpp 1e-9"})
+  void linesLostToFailedOutputComeOnceWhenTheyAreNextMet(String options) {
+    run("dedupe seen" + options, "old\n").succeeds();
     failToPrint("a\nold\nb\na\nc\n");
     assertThat(run("dedupe other", "a\n").succeeds()).isEqualTo("a\n");
     assertThat(run("dedupe seen", "unrelated\n").succeeds()).isEqualTo("unrelated\n");
@@ -76,16 +79,19 @@ class DedupeTest extends CliTestBase {
   }
 
   @Test
-  void theFilterThatDedupeCreatesGrows() {
-    assertThat(run("dedupe seen --capacity 100", urls(0, 30_000)).succeeds())
+  void theBloomFilterThatDedupeCreatesGrows() {
+    assertThat(run("dedupe seen --capacity 100 --fpp 1e-9", urls(0, 30_000)).succeeds())
         .isEqualTo(urls(0, 30_000));
     assertThat(run("info seen").succeeds()).contains("scalable-bloom").containsPattern("fpp +1e-9");
   }
 
-  @Test
-  void withAWindowALineComesAgainOnceItIsForgotten() throws InterruptedException {
-    assertThat(run("dedupe day --window 24h --capacity 1k", "a\na\n").succeeds()).isEqualTo("a\n");
-    assertThat(run("dedupe blink --window 20ms --capacity 1k", "a\n").succeeds()).isEqualTo("a\n");
+  @ParameterizedTest
+  @ValueSource(strings = {"", " --fpp 1e-9"})
+  void withAWindowALineComesAgainOnceItIsForgotten(String options) throws InterruptedException {
+    assertThat(run("dedupe day --window 24h --capacity 1k" + options, "a\na\n").succeeds())
+        .isEqualTo("a\n");
+    assertThat(run("dedupe blink --window 20ms --capacity 1k" + options, "a\n").succeeds())
+        .isEqualTo("a\n");
     Thread.sleep(50);
     assertThat(run("dedupe day --window 1d", "a\n").succeeds()).isEmpty();
     assertThat(run("dedupe blink", "a\n").succeeds()).isEqualTo("a\n");

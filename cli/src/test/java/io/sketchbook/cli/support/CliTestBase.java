@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs commands in this JVM, on a store of the test's own. */
@@ -142,6 +143,17 @@ public abstract class CliTestBase {
 
   protected String[] journalFiles() {
     return store().resolve(".journals").toFile().list();
+  }
+
+  /** Returns the files of a store that take room for sketches, finished or not. */
+  protected static List<String> sketchFiles(Path store) throws IOException {
+    try (Stream<Path> paths = Files.walk(store)) {
+      return paths
+          .filter(path -> Files.isRegularFile(path) && path.toFile().length() > 4096)
+          .map(path -> store.relativize(path).toString())
+          .filter(path -> !path.startsWith(".journals"))
+          .toList();
+    }
   }
 
   protected Path file(String name, String content) throws IOException {

@@ -20,6 +20,9 @@ public final class KillPoints {
   /** A run has done its work, and is about to close the store. */
   public static final Step CLOSING_STORE = entryTo("io.sketchbook.SketchStore", "close");
 
+  /** A run has closed the store, and is about to end. */
+  public static final Step EXITING = entryTo("java.lang.System", "exit");
+
   private KillPoints() {}
 
   private static Step entryTo(String className, String method) {

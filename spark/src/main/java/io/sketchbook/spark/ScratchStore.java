@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -17,7 +19,11 @@ import org.apache.commons.io.FileUtils;
 import org.apache.spark.TaskContext;
 import org.apache.spark.util.TaskCompletionListener;
 
-/** A temporary store, and room for the snapshots that go into it or come out of it. */
+/**
+ * A temporary store, and room for the snapshots that go into it or come out of it. Its clock stands
+ * still, so that no key ages during a build, however long that takes and whatever the hosts' clocks
+ * say.
+ */
 final class ScratchStore implements AutoCloseable {
   final SketchStore store;
 
@@ -37,7 +43,8 @@ final class ScratchStore implements AutoCloseable {
       throw new UncheckedIOException("cannot create a temporary store: " + e.getMessage(), e);
     }
     try {
-      store = SketchStore.open(directory.path());
+      store =
+          SketchStore.builder(directory.path()).clock(InstantSource.fixed(Instant.EPOCH)).open();
     } catch (RuntimeException e) {
       directory.close();
       throw e;

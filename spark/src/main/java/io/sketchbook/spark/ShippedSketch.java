@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.sketchbook.ExpiringBloomFilter;
+import io.sketchbook.FingerprintSet;
 import io.sketchbook.KeyForm;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
@@ -90,6 +91,9 @@ record ShippedSketch(String name, Set<KeyForm> keyForms, String copyName, Instan
   }
 
   private static Instant momentOf(Sketch sketch) {
+    if (sketch instanceof FingerprintSet set) {
+      return set.tickStart();
+    }
     return sketch instanceof ExpiringBloomFilter filter ? filter.spanStart() : Instant.EPOCH;
   }
 

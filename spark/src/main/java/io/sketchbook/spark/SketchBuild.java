@@ -1,6 +1,7 @@
 package io.sketchbook.spark;
 
 import io.sketchbook.FilterSpec;
+import io.sketchbook.FingerprintSetSpec;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
@@ -12,6 +13,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
+import scala.Tuple2;
 
 /**
  * Builds one sketch: tasks build partial sketches, a tree of tasks merges them, and the driver
@@ -41,8 +43,8 @@ final class SketchBuild<S extends Sketch> {
     if (!spec.isMergeable()) {
       throw new IllegalArgumentException(
           spec
-              + " cannot be merged, so it cannot be built in parts; use a bloom, counting-bloom,"
-              + " hll, top-k, or a count-min that is not conservative");
+              + " cannot be merged, so it cannot be built in parts; use a fingerprint-set,"
+              + " bloom, counting-bloom, hll, top-k, or a count-min that is not conservative");
     }
     if (store.isReadOnly()) {
       throw new IllegalArgumentException(
@@ -85,6 +87,12 @@ final class SketchBuild<S extends Sketch> {
   }
 
   private String ifFull() {
+    if (spec instanceof FingerprintSetSpec) {
+      return "the keys would take "
+          + spec
+          + " past its maximum size; the store is as it was: build with a larger"
+          + " maximum. If the name exists, first give it that one with setMaxSize";
+    }
     long capacity = spec instanceof FilterSpec<?> filter ? filter.capacity() : 0;
     return "the keys would overfill a filter sized for "
         + capacity
@@ -93,7 +101,8 @@ final class SketchBuild<S extends Sketch> {
         + " are forgotten";
   }
 
-  private JavaRDD<byte[]> pieces(KeyColumn keys, BuildPlan plan, Shuffles shuffles) {
+  /** Returns the frames of the last partials, in partitions that fit the driver's heap. */
+  JavaRDD<byte[]> pieces(KeyColumn keys, BuildPlan plan, Shuffles shuffles) {
     SketchSpec<S> spec = this.spec;
     int builders = plan.builders();
     JavaRDD<KeyBatch> batches =
@@ -108,10 +117,12 @@ final class SketchBuild<S extends Sketch> {
     String name = this.name;
     int partials = input.getNumPartitions();
     boolean isLast = partials <= PARTIALS_FOR_DRIVER;
+    // Only once the partials of a set are built is it known how large they are.
+    boolean goesInPieces = isLast && !(spec instanceof FingerprintSetSpec);
     int destinations =
-        isLast
-            ? Math.toIntExact(partials * spec.sizeInBytes() / PIECE_BYTES + 1)
-            : (partials - 1) / PARTIALS_PER_MERGE + 1;
+        goesInPieces
+            ? piecesFor(partials * spec.sizeInBytes())
+            : isLast ? partials : (partials - 1) / PARTIALS_PER_MERGE + 1;
     JavaRDD<byte[]> frames =
         shuffles.send(
             input.mapPartitionsToPair(
@@ -120,9 +131,26 @@ final class SketchBuild<S extends Sketch> {
                   step.make(partition, scratch, name);
                   int task = TaskContext.getPartitionId();
                   return SnapshotFrames.split(
-                      scratch, name, task, frame -> (isLast ? frame : task) % destinations);
+                      scratch, name, task, frame -> (goesInPieces ? frame : task) % destinations);
                 }),
             destinations);
-    return isLast ? frames : mergeTree(frames, SnapshotFrames::merge, shuffles);
+    if (!isLast) {
+      return mergeTree(frames, SnapshotFrames::merge, shuffles);
+    }
+    return goesInPieces ? frames : cutIntoPieces(frames, shuffles);
+  }
+
+  /** Measures frames, and sends them on to as many partitions as their size calls for. */
+  private static JavaRDD<byte[]> cutIntoPieces(JavaRDD<byte[]> frames, Shuffles shuffles) {
+    int pieces = piecesFor(frames.aggregate(0L, (sum, frame) -> sum + frame.length, Long::sum));
+    return pieces == 1
+        ? frames
+        : shuffles.send(
+            frames.mapToPair(frame -> new Tuple2<>(SnapshotFrames.indexOf(frame) % pieces, frame)),
+            pieces);
+  }
+
+  private static int piecesFor(long bytes) {
+    return Math.toIntExact(bytes / PIECE_BYTES + 1);
   }
 }

@@ -70,6 +70,10 @@ final class SnapshotFrames {
     }
   }
 
+  static int indexOf(byte[] frame) {
+    return ByteBuffer.wrap(frame).getInt(Integer.BYTES);
+  }
+
   private static Map<Integer, Path> assemble(Iterator<byte[]> frames, ScratchStore scratch)
       throws IOException {
     Map<Integer, Path> snapshots = new HashMap<>();

@@ -105,7 +105,8 @@ public final class SparkSketches {
    * @throws IllegalArgumentException before any job, if the column's values cannot be keys, the
    *     spec is not {@linkplain SketchSpec#isMergeable mergeable}, the store is read-only, or the
    *     name holds another spec
-   * @throws SketchFullException if the keys would overfill a filter
+   * @throws SketchFullException if the keys would overfill a filter, or take a set past its maximum
+   *     size
    * @throws UncheckedIOException if a file cannot be read or written
    */
   public static <S extends Sketch> S build(
@@ -128,7 +129,8 @@ public final class SparkSketches {
    * @throws IllegalArgumentException before any job, if there is no column, a column's values
    *     cannot be keys, the spec is not {@linkplain SketchSpec#isMergeable mergeable}, the store is
    *     read-only, or the name holds another spec
-   * @throws SketchFullException if the keys would overfill a filter
+   * @throws SketchFullException if the keys would overfill a filter, or take a set past its maximum
+   *     size
    * @throws UncheckedIOException if a file cannot be read or written
    */
   public static <S extends Sketch> S build(

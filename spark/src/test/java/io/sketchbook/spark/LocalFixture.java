@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.SparkFiles;
 import org.apache.spark.scheduler.TaskSchedulerImpl;
+import org.apache.spark.sql.Column;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 
@@ -30,6 +31,11 @@ abstract class LocalFixture extends SparkFixture {
     }
     assertThat(new File(SparkFiles.getRootDirectory()).list())
         .noneMatch(name -> name.matches("sketchbook-(scratch|snapshot).*"));
+  }
+
+  /** Returns the ids below 10 that meet a condition. */
+  static List<Long> found(Column condition) {
+    return ids(10, 2).where(condition).collectAsList().stream().map(r -> r.getLong(0)).toList();
   }
 
   static List<Path> shuffleFiles() throws IOException {

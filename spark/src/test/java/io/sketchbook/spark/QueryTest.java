@@ -206,8 +206,4 @@ class QueryTest extends LocalFixture {
         .containsExactly(8L, 9L);
     assertThat(store.names()).containsExactly("users");
   }
-
-  private static List<Long> found(Column condition) {
-    return ids(10, 2).where(condition).collectAsList().stream().map(r -> r.getLong(0)).toList();
-  }
 }

@@ -141,7 +141,8 @@ public final class Deduplicator implements BatchHandler, Closeable {
   private void holdWonAndOwed(RecordBatch batch) throws IOException {
     boolean[] verdicts = batch.verdicts();
     for (int i = 0; i < added.size(); i++) {
-      due[origins[i]] |= verdicts[origins[i]] & won[i];
+      verdicts[origins[i]] &= won[i];
+      due[origins[i]] |= verdicts[origins[i]];
     }
     System.arraycopy(due, 0, verdicts, 0, batch.keys().size());
     journal.hold(batch.keys(), verdicts);

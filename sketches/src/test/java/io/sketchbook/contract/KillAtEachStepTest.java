@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
+import io.sketchbook.contract.Protocol.Stretch;
 import io.sketchbook.internal.file.SketchNames;
 import io.sketchbook.support.Specimen;
 import io.sketchbook.support.StoreFixture;
@@ -28,8 +29,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("slow")
 class KillAtEachStepTest {
   private static final Step ANY = Step.WORD_WRITE.or(Step.FILE_CHANGE);
-  private static final Step BEGIN = Step.entryTo(Victim.class.getName(), "begin");
-  private static final Step END = Step.entryTo(Victim.class.getName(), "end");
 
   @TempDir Path scratch;
 
@@ -44,29 +43,33 @@ class KillAtEachStepTest {
     "INSERT_OF_A_ROW, 12"
   })
   void aKillAfterASampleStepLosesNothing(Protocol protocol, int steps) throws Exception {
-    assertThat(killAfter(steps, protocol)).as("the kill came before the end").isTrue();
+    assertThat(killAfter(steps, protocol, Stretch.WHOLE))
+        .as("the kill came before the end")
+        .isTrue();
   }
 
   @Tag("stress")
   @ParameterizedTest
   @EnumSource
   void aKillAfterEachStepLosesNothing(Protocol protocol) throws Exception {
-    int steps = 0;
-    while (killAfter(steps, protocol)) {
-      steps++;
+    for (Stretch stretch : protocol.stretches()) {
+      int kills = 0;
+      while (killAfter(kills * stretch.stepsBetweenKills(), protocol, stretch)) {
+        kills++;
+      }
+      System.out.printf("%s: killed before and after each of %d steps%n", protocol, kills);
+      assertThat(kills).isGreaterThan(2);
     }
-    System.out.printf("%s: killed before and after each of %d steps%n", protocol, steps);
-    assertThat(steps).isGreaterThan(2);
   }
 
   /** Says whether the victim had more steps to take. */
-  private boolean killAfter(int steps, Protocol protocol) throws Exception {
-    Path directory = Files.createDirectory(scratch.resolve("after-" + steps)).resolve("store");
+  private boolean killAfter(int steps, Protocol protocol, Stretch stretch) throws Exception {
+    Path directory = Files.createTempDirectory(scratch, "after-" + steps).resolve("store");
     try (SketchStore store = Specimen.timeless(directory).open()) {
       Protocol.Survivor survivor = protocol.prepare(store);
       try (Debugger victim = Debugger.start(Victim.class, protocol, directory)) {
-        victim.runTo(BEGIN, 1);
-        boolean cutShort = victim.runTo(ANY, steps + 1, END);
+        victim.runTo(stretch.begin(), stretch.nth());
+        boolean cutShort = victim.runTo(ANY, steps + 1, stretch.end());
         victim.child().kill();
         assertThat(victim.child().errors()).doesNotContain("Exception");
         survivor.goOn(victim.child().process().inputReader(UTF_8).lines().toList());
@@ -74,7 +77,8 @@ class KillAtEachStepTest {
         return cutShort;
       }
     } catch (AssertionError | RuntimeException e) {
-      throw new AssertionError(protocol + ", killed after " + steps + " steps: " + e, e);
+      throw new AssertionError(
+          "%s, killed after %d steps of %s: %s".formatted(protocol, steps, stretch, e), e);
     }
   }
 

@@ -8,6 +8,7 @@ import io.sketchbook.BloomSpec;
 import io.sketchbook.CountMin;
 import io.sketchbook.CountMinSpec;
 import io.sketchbook.ExpiringBloomFilter;
+import io.sketchbook.FingerprintSet;
 import io.sketchbook.HashRing;
 import io.sketchbook.HashRingSpec;
 import io.sketchbook.MembershipFilter;
@@ -19,8 +20,11 @@ import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
 import io.sketchbook.internal.file.SketchNames;
 import io.sketchbook.internal.filter.GrowthTest;
+import io.sketchbook.support.DueSet;
 import io.sketchbook.support.Keys;
+import io.sketchbook.support.KillPoint;
 import io.sketchbook.support.Specimen;
+import io.sketchbook.testkit.Step;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -307,7 +311,54 @@ enum Protocol {
     Call victim(SketchStore store) {
       return () -> rebuild(store, 1);
     }
+  },
+
+  /** The victim's add starts the rebuild, and its close waits for the end. */
+  REBUILD_OF_A_SET {
+    @Override
+    Survivor prepare(SketchStore store) {
+      DueSet.create(store.directory(), NAME);
+      FingerprintSet set = store.fingerprintSet(NAME);
+      return said -> {
+        DueSet.assertWhole(set, DueSet.END);
+        said.forEach(won -> assertThat(set.add(Long.parseLong(won))).isFalse());
+        long end = DueSet.END + MORE_KEYS;
+        assertThat(Keys.add(set, DueSet.END + 1, end)).isEqualTo(MORE_KEYS - 1);
+        set.add(DueSet.END);
+        store.close();
+        DueSet.assertTheNextWriterFinishes(store.directory(), NAME, end);
+      };
+    }
+
+    @Override
+    Call victim(SketchStore store) {
+      FingerprintSet set = store.fingerprintSet(NAME);
+      return () -> {
+        win(set, DueSet.END);
+        store.close();
+      };
+    }
+
+    /** The copy has 100,000 writes and no other step, so a sample of it must do. */
+    @Override
+    List<Stretch> stretches() {
+      Step segment = KillPoint.HALF_COPIED.step();
+      Step promotion = KillPoint.COPIED_BUT_NOT_PROMOTED.step();
+      return List.of(
+          new Stretch(Stretch.BEGIN, 1, segment, 1),
+          new Stretch(segment, 1, segment, 211),
+          new Stretch(segment, 64, segment, 223),
+          new Stretch(segment, 128, promotion, 227),
+          new Stretch(promotion, 1, Stretch.END, 1));
+    }
   };
+
+  /** A part of the victim's call, from the nth time at one step to the next time at another. */
+  record Stretch(Step begin, int nth, Step end, int stepsBetweenKills) {
+    static final Step BEGIN = Step.entryTo(KillAtEachStepTest.Victim.class.getName(), "begin");
+    static final Step END = Step.entryTo(KillAtEachStepTest.Victim.class.getName(), "end");
+    static final Stretch WHOLE = new Stretch(BEGIN, 1, END, 1);
+  }
 
   /** Goes on after the kill, knowing the lines that the victim has printed. */
   interface Survivor {
@@ -330,6 +381,10 @@ enum Protocol {
 
   /** Opens what the call needs, in the victim's process. */
   abstract Call victim(SketchStore store);
+
+  List<Stretch> stretches() {
+    return List.of(Stretch.WHOLE);
+  }
 
   private static BloomFilter filled(SketchStore store, String name, long firstKey) {
     BloomFilter filter = store.openOrCreate(name, FILTER);

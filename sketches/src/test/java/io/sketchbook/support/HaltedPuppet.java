@@ -12,7 +12,7 @@ public record HaltedPuppet(Debugger debugger) implements AutoCloseable {
     Debugger debugger = Debugger.start(Puppet.class, store, name);
     try {
       debugger.child().send(String.join("\n", commands));
-      debugger.runTo(point.step(), point.nth);
+      point.lead(debugger);
       debugger.child().signal("STOP");
       return new HaltedPuppet(debugger);
     } catch (Exception | AssertionError e) {
@@ -23,6 +23,12 @@ public record HaltedPuppet(Debugger debugger) implements AutoCloseable {
 
   public ChildJvm child() {
     return debugger.child();
+  }
+
+  public void goOnTo(KillPoint point) throws IOException, InterruptedException {
+    child().signal("CONT");
+    point.lead(debugger);
+    child().signal("STOP");
   }
 
   public void resume() throws IOException, InterruptedException {

@@ -27,7 +27,7 @@ final class Audit {
 
   private static void requireEmpty(Path store) throws IOException {
     List<Path> fixtures =
-        List.of(store, store.resolve(".lock"), store.resolve(".drafts"), store.resolve(".overlay"));
+        Stream.of("", ".lock", ".drafts", ".successors", ".overlay").map(store::resolve).toList();
     Path pendingKeys = store.resolve(".rebuilds"); // They stay for a day after a kill.
     try (Stream<Path> files = Files.walk(store)) {
       List<Path> litter =

@@ -31,14 +31,14 @@ abstract class FilterWorkload<S extends MembershipFilter> extends SetWorkload<S>
     int age = random.nextInt(1 + (random.nextBoolean() ? taken : Math.min(taken, 64)));
     int block = blockOf(taken - age);
     if (ledger.acknowledged.get(block) > 0) {
-      requirePresent(block);
+      check(block);
     }
   }
 
   @Override
   void audit() {
     for (int block : blocksIn(ledger.acknowledged)) {
-      requirePresent(block);
+      check(block);
     }
   }
 
@@ -55,13 +55,18 @@ abstract class FilterWorkload<S extends MembershipFilter> extends SetWorkload<S>
         }
       }
     }
-    double expected = keys * sketch.spec().fpp();
-    if (keys - wins > expected + 6 * Math.sqrt(expected) + 6) {
+    if (keys - wins > mostKeysWithoutAWinner(keys)) {
       throw new BrokenPromise("no winner", (keys - wins) + " of " + keys + " keys in " + sketch);
     }
   }
 
-  private void requirePresent(int block) {
+  double mostKeysWithoutAWinner(long keys) {
+    double expected = keys * sketch.spec().fpp();
+    return expected + 6 * Math.sqrt(expected) + 6;
+  }
+
+  /** Queries a block whose add was acknowledged. */
+  void check(int block) {
     seat.enter(Phase.QUERY);
     ask(block, sketch::mightContain, sketch::mightContainAll);
     seat.leave(ledger.queries, BLOCK);

@@ -100,7 +100,7 @@ final class Harness {
       return;
     }
     tally.countPause(phase);
-    if (phase == Phase.ROTATION || (locks.isEmpty() && phase != Phase.OTHER)) {
+    if (phase.holdsUpNobody(locks)) {
       awaitOthers(phase);
     } else {
       LockSupport.parkNanos(random.nextLong(1_000_000));
@@ -108,9 +108,11 @@ final class Harness {
     crew.resume(seat);
   }
 
-  /** Nobody may wait for a worker who holds no lock, or only the one for wiping. */
   private void awaitOthers(Phase phase) throws IOException {
-    long goal = ledger.steps.get(0) + Crew.WRITERS + random.nextInt(1 + ledger.kind().steps / 64);
+    // A caller of a set must now and then sleep through a whole rebuild.
+    boolean isLong = phase == Phase.UPDATE && ledger.kind().isFingerprintSet();
+    int most = ledger.kind().steps / (isLong && random.nextBoolean() ? 2 : 64);
+    long goal = ledger.steps.get(0) + Crew.WRITERS + random.nextInt(1 + most);
     crew.await(
         "others to go on past a worker paused in " + phase,
         () -> ledger.steps.get(0) >= goal || !ledger.hasStepsLeft());

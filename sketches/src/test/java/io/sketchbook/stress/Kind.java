@@ -13,12 +13,19 @@ enum Kind {
   TOP_K(512),
   MERGE(8),
   RING(12),
-  REPLACE(48);
+  REPLACE(48),
+  SET(1024),
+  SET_WITH_REMOVES(1024),
+  SET_WITH_TIME_TO_LIVE(1024);
 
   final int steps;
 
   Kind(int steps) {
     this.steps = steps;
+  }
+
+  boolean isFingerprintSet() {
+    return this == SET || this == SET_WITH_REMOVES || this == SET_WITH_TIME_TO_LIVE;
   }
 
   Workload<?> open(Seat seat) {
@@ -35,6 +42,9 @@ enum Kind {
       case MERGE -> new MergeWorkload(seat);
       case RING -> new RingWorkload(seat);
       case REPLACE -> new ReplaceWorkload(seat);
+      case SET -> new FingerprintWorkload(seat);
+      case SET_WITH_REMOVES -> new RemovalWorkload(seat);
+      case SET_WITH_TIME_TO_LIVE -> new TimeToLiveWorkload(seat);
     };
   }
 }

@@ -50,6 +50,10 @@ final class Ledger {
   final Column begun = new Column(MAX_STEPS);
   final Column acknowledged = new Column(MAX_STEPS);
 
+  // By block, for the kinds that remove one for good.
+  final Column removalBegun = new Column(MAX_STEPS);
+  final Column removalAcknowledged = new Column(MAX_STEPS);
+
   /** A bit for each key that someone has won. */
   final Column won = new Column(MAX_STEPS * Workload.BLOCK / Long.SIZE);
 
@@ -61,7 +65,8 @@ final class Ledger {
 
   /** Opens a round. Nobody may be playing. */
   void begin(long number, Kind roundKind, long roundSeed) {
-    for (Column column : new Column[] {steps, begun, acknowledged, won}) {
+    for (Column column :
+        new Column[] {steps, begun, acknowledged, removalBegun, removalAcknowledged, won}) {
       column.clear();
     }
     kind.set(0, roundKind.ordinal());

@@ -15,7 +15,10 @@ enum Phase {
   MERGE,
   MERGE_INTO_COPY,
   RING_CHANGE,
-  REPLACEMENT;
+  REPLACEMENT,
+  TABLE_BUILD,
+  TABLE_COPY,
+  PROMOTION;
 
   /** The classes of lock in docs/format.md, in the order of their numbers. */
   enum Lock {
@@ -24,7 +27,8 @@ enum Phase {
     WRITERS,
     UPKEEP,
     BOOT,
-    WRITERS_WITHOUT_LOCKS;
+    WRITERS_WITHOUT_LOCKS,
+    SUCCESSOR;
 
     static Lock of(long number) {
       return List.of(values()).get((int) (number >>> 56));
@@ -36,7 +40,11 @@ enum Phase {
    * create may only open, and any add may grow or rotate, so the locks that it holds decide.
    */
   Phase confirmedBy(Set<Lock> held, Kind kind) {
-    if (held.contains(Lock.UPKEEP)) {
+    if (held.contains(Lock.UPKEEP) && kind.isFingerprintSet()) {
+      return held.contains(Lock.NAMES) ? PROMOTION : TABLE_COPY;
+    } else if (held.contains(Lock.SUCCESSOR)) {
+      return TABLE_BUILD;
+    } else if (held.contains(Lock.UPKEEP)) {
       return kind == Kind.EXPIRING ? ROTATION : GROWTH;
     }
     return switch (this) {
@@ -44,6 +52,17 @@ enum Phase {
       case REPLACEMENT -> held.contains(Lock.NAMES) ? this : OTHER;
       case MERGE -> held.contains(Lock.DRAFT) ? MERGE_INTO_COPY : this;
       default -> this;
+    };
+  }
+
+  /** Says whether all others must be able to go on while a worker is paused here. */
+  boolean holdsUpNobody(Set<Lock> held) {
+    return switch (this) {
+      case OTHER -> false;
+      case ROTATION -> true;
+      // Another thread of the worker may be clearing the writer's mark.
+      case TABLE_BUILD, TABLE_COPY, PROMOTION -> !held.contains(Lock.WRITERS);
+      default -> held.isEmpty();
     };
   }
 }

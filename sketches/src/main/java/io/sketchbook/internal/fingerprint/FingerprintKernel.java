@@ -164,8 +164,7 @@ public final class FingerprintKernel extends MembershipKernel {
         other.chain,
         other.clock.now(other.chain),
         Census.EXACT,
-        (fingerprint, age) ->
-            chain.update(fingerprint, Change.RENEW, now - Math.max(0, age - 1), now));
+        (fingerprint, age) -> chain.update(fingerprint, Change.RENEW, now - age, now));
     rebuilds.review(now, false);
   }
 

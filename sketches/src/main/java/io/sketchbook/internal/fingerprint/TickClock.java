@@ -163,7 +163,8 @@ final class TickClock {
       long step = origin - earlier.origin();
       return zeroOf(earlier) + (WallClock.isStep(step) ? step : 0);
     } else if (wallWord == 0) {
-      return millis - ticksToLive * tickMillis; // So that a merge can bring keys of any age.
+      // So that a merge finds the same ticks in both sets, and can bring keys of any age.
+      return (Math.floorDiv(millis, tickMillis) - ticksToLive) * tickMillis;
     }
     long byWall = wallWord - BIAS;
     long byTimer = origin + uptimeZeroOf(timed);

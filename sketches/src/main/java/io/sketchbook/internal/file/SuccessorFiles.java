@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
@@ -37,6 +38,9 @@ final class SuccessorFiles implements Successors {
   private final SketchFile file;
   private final StoreDirectory directory;
 
+  /** A chain opens each successor once, unless damage has closed it into a ring. */
+  private final Set<Long> mapped = ConcurrentHashMap.newKeySet();
+
   SuccessorFiles(SketchFile file) {
     this.file = file;
     directory = file.directory;
@@ -45,12 +49,17 @@ final class SuccessorFiles implements Successors {
   @Override
   public Link open(long id) {
     Path path = directory.successorPath(id);
+    if (mapped.contains(id)) {
+      throw file.damaged("its chain of successors comes back to " + path);
+    }
     try (WordFile opened = WordFile.open(path, file.writable)) {
       Layout layout = Headers.read(opened, Header.allocate());
       if (layout.kind() != file.layout.kind() || FileIdentity.of(opened).id != file.identity.id) {
         throw file.damaged("its successor " + path + " belongs to another sketch");
       }
-      return new Link(id, layout, file.mapMore(opened, 0, layout.byteSize()));
+      Link link = new Link(id, layout, file.mapMore(opened, 0, layout.byteSize()));
+      mapped.add(id);
+      return link;
     } catch (NoSuchFileException e) {
       if (!FileErrors.call("check", file.path, file::isStillFound)) {
         file.demandCheck();

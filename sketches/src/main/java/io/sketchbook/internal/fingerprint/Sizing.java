@@ -36,7 +36,8 @@ public final class Sizing {
   /** Returns the slots for a successor to a table with this many live keys in its used slots. */
   static long slotsFor(FingerprintLayout layout, long live, long used) {
     double load = live > 0.9 * used ? GROWING_LOAD : STEADY_LOAD;
-    return Math.max(leastSlots(layout), slotsFor(layout, live / load));
+    // The hint keeps a table from shrinking, and only keys make one grow.
+    return Math.max(Math.min(leastSlots(layout), layout.slots()), slotsFor(layout, live / load));
   }
 
   /** Rounds up to whole regions, within the maximum size. */

@@ -2,8 +2,8 @@ package io.sketchbook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sketchbook.contract.BloomContract;
 import io.sketchbook.contract.FilterLifecycleContract;
-import io.sketchbook.contract.MembershipContract;
 import io.sketchbook.contract.OneWinnerContract;
 import io.sketchbook.contract.OverfullContract;
 import io.sketchbook.format.internal.Header;
@@ -32,7 +32,7 @@ class BloomFilterTest {
   }
 
   @Nested
-  class Membership extends MembershipContract {
+  class Membership extends BloomContract {
     Membership() {
       super(BloomSpec::of);
     }

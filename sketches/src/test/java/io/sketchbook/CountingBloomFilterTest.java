@@ -1,7 +1,7 @@
 package io.sketchbook;
 
+import io.sketchbook.contract.BloomContract;
 import io.sketchbook.contract.FilterLifecycleContract;
-import io.sketchbook.contract.MembershipContract;
 import io.sketchbook.contract.OverfullContract;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
@@ -17,7 +17,7 @@ class CountingBloomFilterTest {
   }
 
   @Nested
-  class Membership extends MembershipContract {
+  class Membership extends BloomContract {
     Membership() {
       super(CountingBloomSpec::of);
     }
@@ -30,7 +30,7 @@ class CountingBloomFilterTest {
 
   @Nested
   @Tag("stress")
-  class MembershipInFull extends MembershipContract {
+  class MembershipInFull extends BloomContract {
     MembershipInFull() {
       super(CountingBloomSpec::of);
     }

@@ -1,7 +1,7 @@
 package io.sketchbook;
 
+import io.sketchbook.contract.BloomContract;
 import io.sketchbook.contract.FilterLifecycleContract;
-import io.sketchbook.contract.MembershipContract;
 import io.sketchbook.contract.OneWinnerAmongThreadsContract;
 import io.sketchbook.contract.OneWinnerContract;
 import io.sketchbook.contract.OverfullContract;
@@ -23,7 +23,7 @@ class ExpiringBloomFilterTest {
   }
 
   @Nested
-  class Membership extends MembershipContract {
+  class Membership extends BloomContract {
     Membership() {
       super(SPECS);
     }
@@ -36,7 +36,7 @@ class ExpiringBloomFilterTest {
 
   @Nested
   @Tag("stress")
-  class MembershipInFull extends MembershipContract {
+  class MembershipInFull extends BloomContract {
     MembershipInFull() {
       super(SPECS);
     }

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.support.Keys;
+import io.sketchbook.support.SparseSketch;
 import io.sketchbook.support.Specimen;
 import io.sketchbook.support.SpecimenFixture;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -52,6 +52,23 @@ class HealthTest extends SpecimenFixture {
   }
 
   @Test
+  void aSetFillsUpTowardsItsMaximumSizeAndEmptiesWithoutAWriter() {
+    FingerprintSet set =
+        store.openOrCreate(NAME, FingerprintSetSpec.of(Specimen.GENERATION).withMaxSize(600_000));
+    Keys.add(set, 0, 25_000);
+    Health halfWay = set.health();
+    assertThat(halfWay.error()).isCloseTo(25_000 * 0x1p-60, withinPercentage(5));
+    assertThat(halfWay.time()).contains(Specimen.NOW);
+    long refused = LimitsTest.fillUntilRefused(set, 25_000);
+    assertThat(halfWay.fullness()).isCloseTo(25_000.0 / refused, withinPercentage(5));
+    assertThat(set.health().fullness()).isCloseTo(1, withinPercentage(3));
+    beginNextGeneration();
+    beginNextGeneration();
+    assertThat(set.health())
+        .isEqualTo(new Health(0, 0, false, Optional.of(Specimen.NOW.plus(Duration.ofHours(2)))));
+  }
+
+  @Test
   void theErrorOfAFilterLargerThanTheSampleIsTheMeasuredOne() {
     BloomFilter filter = store.bloom(NAME, 1_000_000, 0.01);
     Keys.add(filter, 0, 1_200_000);
@@ -63,10 +80,7 @@ class HealthTest extends SpecimenFixture {
   @ParameterizedTest
   @MethodSource("hugeSpecs")
   void aHugeSketchIsNotReadThrough(SketchSpec<?> spec) throws IOException {
-    try (RandomAccessFile file = new RandomAccessFile(fileOf(NAME).toFile(), "rw")) {
-      file.write(Header.encode(spec.layout()).array());
-      file.setLength(spec.sizeInBytes());
-    }
+    SparseSketch.create(fileOf(NAME), spec);
     assertThat(store.open(NAME, Sketch.class).health().error()).isZero();
   }
 
@@ -75,6 +89,7 @@ class HealthTest extends SpecimenFixture {
     return Stream.of(
         BloomSpec.of(keys, 0.01),
         ScalableBloomSpec.of(keys, 0.01),
+        FingerprintSetSpec.of().withSizeHint(keys / 10),
         ExpiringBloomSpec.of(keys / 4, 0.01, Duration.ofHours(1)));
   }
 

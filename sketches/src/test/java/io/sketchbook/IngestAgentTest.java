@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.agrona.concurrent.AgentRunner;
 import org.agrona.concurrent.BackoffIdleStrategy;
@@ -67,10 +68,46 @@ class IngestAgentTest extends IngestFixture {
 
   @ParameterizedTest
   @EnumSource
+  void handsOnEachNewKeyOnceWhileASetGrows(Delivery delivery) {
+    FingerprintSet set = store.fingerprintSet("set");
+    IngestAgent agent = handingOn(set, delivery).build();
+    List<String> keys = IntStream.range(0, 100_000).mapToObj(Integer::toString).toList();
+    for (int i = 0; i < keys.size(); i++) {
+      write(keys.get(i), keys.get(i / 2));
+      while (i % 100 == 0 && ring.size() > 0) {
+        agent.doWork();
+      }
+    }
+    agent.onClose();
+    assertThat(handedOn).isEqualTo(keys);
+    assertThat(set.sizeInBytes()).isGreaterThan(set.spec().sizeInBytes());
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void renewsRepeatedKeysInAnExpiringFilter(Delivery delivery) {
+    handOnASteadyKeyForHours(delivery, ExpiringBloomSpec.of(100, 1e-6, Duration.ofHours(1)));
+    assertThat(handedOn).containsExactly("once", "steady", "once");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void renewsRepeatedKeysInASet(Delivery delivery) {
+    handOnASteadyKeyForHours(delivery, FingerprintSetSpec.of(Duration.ofHours(1)));
+    assertThat(handedOn).containsExactly("once", "steady", "once");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void handsARepeatedKeyOnAgainIfTheSetDoesNotRenewIt(Delivery delivery) {
+    handOnASteadyKeyForHours(delivery, FingerprintSetSpec.of(Duration.ofHours(1)).withoutRenewal());
+    assertThat(handedOn).containsExactly("once", "steady", "steady", "steady", "once");
+  }
+
+  private void handOnASteadyKeyForHours(Delivery delivery, FilterSpec<?> spec) {
     Instant[] now = {Instant.parse("2026-01-05T00:00:00Z")};
     try (SketchStore timed = SketchStore.builder(directory).clock(() -> now[0]).open()) {
-      var recent = timed.expiringBloom("recent", 100, 1e-6, Duration.ofHours(1));
+      MembershipFilter recent = timed.openOrCreate("recent", spec);
       IngestAgent agent = handingOn(recent, delivery).build();
       write("once");
       for (int i = 0; i < 8; i++) {
@@ -81,7 +118,6 @@ class IngestAgentTest extends IngestFixture {
       write("once", "steady");
       agent.doWork();
     }
-    assertThat(handedOn).containsExactly("once", "steady", "once");
   }
 
   @Test
@@ -265,6 +301,8 @@ class IngestAgentTest extends IngestFixture {
         store.scalableBloom("scalable", 50_000, 1e-4),
         store.countingBloom("counting", 50_000, 1e-4),
         store.expiringBloom("expiring", 50_000, 1e-4, Duration.ofDays(1000)),
+        store.fingerprintSet("set"),
+        store.fingerprintSet("expiring set", Duration.ofDays(1000)),
         store.hyperLogLog("distinct"),
         store.hyperLogLog("coarse", 10),
         counts(),

@@ -13,9 +13,11 @@ import io.sketchbook.support.SpecimenFixture;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Changing the maximum size and the overfill policy of a filter that is in use. */
 class LimitsTest extends SpecimenFixture {
@@ -104,6 +106,43 @@ class LimitsTest extends SpecimenFixture {
           .isInstanceOf(UnsupportedOperationException.class);
     }
     assertThat(scalable.spec()).isEqualTo(ScalableBloomSpec.of(1000, 1e-9));
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aSetAtItsMaximumSizeTakesNewKeysOnceOthersAreRemovedOrExpired(boolean expired) {
+    FingerprintSet set =
+        store.openOrCreate(NAME, FingerprintSetSpec.of(Specimen.GENERATION).withMaxSize(600_000));
+    long refused = fillUntilRefused(set, 0);
+    if (expired) {
+      beginNextGeneration();
+      beginNextGeneration();
+    } else {
+      LongStream.range(0, refused).forEach(set::remove);
+    }
+    assertThat(Keys.add(set, refused, refused + 40_000)).isEqualTo(40_000);
+    assertThat(Keys.found(set, 0, refused + 40_000)).isEqualTo(40_000);
+    assertThat(set.sizeInBytes()).isLessThanOrEqualTo(600_000);
+  }
+
+  @Tag("slow")
+  @Test
+  void aSetsMaximumSizeOutlastsItsRebuildsAndMustSuitIt() {
+    FingerprintSet set = store.fingerprintSet(NAME);
+    set.setMaxSize(2_200_000);
+    long refused = fillUntilRefused(set, 0);
+    reopenStore();
+    FingerprintSet reopened = store.fingerprintSet(NAME);
+    assertThat(reopened.sizeInBytes()).isBetween(2_000_000L, 2_200_000L);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> reopened.setMaxSize(1_000_000))
+        .withMessageContaining("must be from " + reopened.sizeInBytes());
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> reopened.setAllowsOverfill(true))
+        .withMessageContaining("never overfilled");
+    assertThat(reopened.spec().maxSize()).hasValue(2_200_000);
+    assertThat(Keys.found(reopened, 0, refused + 1)).isEqualTo(refused);
   }
 
   @Test

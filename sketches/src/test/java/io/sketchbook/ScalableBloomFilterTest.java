@@ -1,7 +1,7 @@
 package io.sketchbook;
 
+import io.sketchbook.contract.BloomContract;
 import io.sketchbook.contract.FilterLifecycleContract;
-import io.sketchbook.contract.MembershipContract;
 import io.sketchbook.contract.OneWinnerAmongThreadsContract;
 import io.sketchbook.contract.OneWinnerContract;
 import io.sketchbook.support.FilterFactory;
@@ -21,7 +21,7 @@ class ScalableBloomFilterTest {
   }
 
   @Nested
-  class Membership extends MembershipContract {
+  class Membership extends BloomContract {
     Membership() {
       super(ScalableBloomSpec::of);
     }
@@ -34,7 +34,7 @@ class ScalableBloomFilterTest {
 
   @Nested
   @Tag("stress")
-  class MembershipInFull extends MembershipContract {
+  class MembershipInFull extends BloomContract {
     MembershipInFull() {
       super(ScalableBloomSpec::of);
     }

@@ -31,6 +31,10 @@ class ShorthandsTest extends StoreFixture {
         request(
             ExpiringBloomSpec.of(2000, 0.01, HOUR).withGenerations(4),
             s -> s.expiringBloom(NAME, 1000, 0.01, HOUR)),
+        request(
+            FingerprintSetSpec.of().withSizeHint(10).withMaxSize(1 << 20).withSeed(7),
+            s -> s.fingerprintSet(NAME)),
+        request(FingerprintSetSpec.of(HOUR).withSeed(7), s -> s.fingerprintSet(NAME, HOUR)),
         request(HyperLogLogSpec.of(15), s -> s.hyperLogLog(NAME)),
         request(CountMinSpec.of(0.001, 0.001), s -> s.countMin(NAME, 0.01, 0.01)),
         request(
@@ -53,6 +57,10 @@ class ShorthandsTest extends StoreFixture {
         request(
             ExpiringBloomSpec.of(1000, 0.01, HOUR).withGenerations(1),
             s -> s.expiringBloom(NAME, 1000, 0.01, HOUR)),
+        request(FingerprintSetSpec.of(HOUR), s -> s.fingerprintSet(NAME)),
+        request(FingerprintSetSpec.of(), s -> s.fingerprintSet(NAME, HOUR)),
+        request(FingerprintSetSpec.of(HOUR.plus(HOUR)), s -> s.fingerprintSet(NAME, HOUR)),
+        request(FingerprintSetSpec.of(HOUR).withoutRenewal(), s -> s.fingerprintSet(NAME, HOUR)),
         request(HyperLogLogSpec.of(13), s -> s.hyperLogLog(NAME)),
         request(CountMinSpec.of(0.02, 0.001), s -> s.countMin(NAME, 0.01, 0.01)),
         request(CountMinSpec.of(0.001, 0.1), s -> s.countMin(NAME, 0.01, 0.01)),

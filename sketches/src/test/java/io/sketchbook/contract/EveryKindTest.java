@@ -2,9 +2,6 @@ package io.sketchbook.contract;
 
 import static io.sketchbook.support.Specimen.NAME;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -15,8 +12,9 @@ import io.sketchbook.CountMinSpec;
 import io.sketchbook.CountingBloomFilter;
 import io.sketchbook.CountingBloomSpec;
 import io.sketchbook.ExpiringBloomSpec;
+import io.sketchbook.FingerprintSet;
+import io.sketchbook.FingerprintSetSpec;
 import io.sketchbook.HashRing;
-import io.sketchbook.Internals;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.ScalableBloomSpec;
 import io.sketchbook.Sketch;
@@ -24,11 +22,11 @@ import io.sketchbook.SketchSpec;
 import io.sketchbook.SketchStore;
 import io.sketchbook.TopKSpec;
 import io.sketchbook.fileformat.ReferenceReader;
-import io.sketchbook.format.internal.Header;
 import io.sketchbook.support.Adder;
 import io.sketchbook.support.Bodies;
 import io.sketchbook.support.Golden;
 import io.sketchbook.support.Keys;
+import io.sketchbook.support.SparseSketch;
 import io.sketchbook.support.Specimen;
 import io.sketchbook.support.SpecimenFixture;
 import io.sketchbook.testkit.SmallDisk;
@@ -63,19 +61,23 @@ class EveryKindTest extends SpecimenFixture {
         ScalableBloomSpec.of(10_000_000_000L, 0.01),
         CountingBloomSpec.of(2_000_000_000L, 0.01),
         ExpiringBloomSpec.of(10_000_000_000L, 0.01, Duration.ofDays(1)),
+        FingerprintSetSpec.of().withSizeHint(10_000_000_000L),
+        FingerprintSetSpec.of(Duration.ofDays(1)).withSizeHint(10_000_000_000L),
         CountMinSpec.ofSize((1L << 32) + 8, 2),
         CountMinSpec.ofSize(1L << 31, 2).conservative(),
         TopKSpec.of(3).withCounters(1L << 29, 2));
   }
 
-  /** The file has holes, and a clock at zero keeps the expiring filter from wiping a table. */
+  /**
+   * The file has holes, and a clock at zero keeps the expiring filter from wiping a table. A set's
+   * slots reach past number 2^32.
+   */
   @ParameterizedTest
   @MethodSource("specsPast4GiB")
   void cellsPast4GiBLieWhereTheFormatSays(SketchSpec<?> spec) throws IOException {
-    try (FileChannel file = FileChannel.open(fileOf(NAME), CREATE_NEW, READ, WRITE);
+    SparseSketch.create(fileOf(NAME), spec);
+    try (FileChannel file = FileChannel.open(fileOf(NAME));
         SketchStore wide = SketchStore.builder(directory).clock(() -> Instant.EPOCH).open()) {
-      file.write(Header.encode(Internals.layoutOf(spec)));
-      file.write(ByteBuffer.allocate(1), spec.sizeInBytes() - 1);
       Sketch sketch = Specimen.add(wide.open(NAME, Sketch.class), 0, 3);
       AtomicLong furthest = new AtomicLong();
       ReferenceReader reader =
@@ -93,7 +95,8 @@ class EveryKindTest extends SpecimenFixture {
                   sketch instanceof MembershipFilter
                       ? reader.mightContain(Specimen.key(n), Instant.EPOCH)
                       : reader.estimate(Specimen.key(n)) == Specimen.weight(n));
-      assertThat(furthest).hasValueGreaterThan(1L << 32);
+      assertThat(furthest)
+          .hasValueGreaterThan(sketch instanceof FingerprintSet ? 8L << 32 : 1L << 32);
     }
   }
 

@@ -22,6 +22,11 @@ public abstract class OneWinnerAmongThreadsContract extends FilterFixture {
     super(specs);
   }
 
+  /** Returns how many of these new keys may be taken for old ones, and so have no winner. */
+  public long mostWithoutAWinner(long keys, double fpp) {
+    return Keys.atMostByChance(keys * fpp);
+  }
+
   /** Each thread takes up the newest key that any has reached, so they meet on nearly every one. */
   @ParameterizedTest
   @ValueSource(doubles = {1e-2, 1e-3, 1e-9})
@@ -41,10 +46,14 @@ public abstract class OneWinnerAmongThreadsContract extends FilterFixture {
             front.compareAndSet(key, key + 1);
           }
         });
-    assertOneWinnerEach(wins, keys, fpp);
+    assertWinners(wins, keys, mostWithoutAWinner(keys, fpp));
   }
 
   public static void assertOneWinnerEach(List<BitSet> wins, long keys, double fpp) {
+    assertWinners(wins, keys, Keys.atMostByChance(keys * fpp));
+  }
+
+  static void assertWinners(List<BitSet> wins, long keys, long mostWithoutAWinner) {
     BitSet won = new BitSet();
     wins.forEach(won::or);
     assertThat(wins.stream().mapToInt(BitSet::cardinality).sum())
@@ -52,6 +61,6 @@ public abstract class OneWinnerAmongThreadsContract extends FilterFixture {
         .isEqualTo(won.cardinality());
     assertThat(keys - won.cardinality())
         .as("keys that nobody won")
-        .isLessThanOrEqualTo(Keys.atMostByChance(keys * fpp));
+        .isLessThanOrEqualTo(mostWithoutAWinner);
   }
 }

@@ -28,7 +28,7 @@ public abstract class OneWinnerContract extends OneWinnerAmongThreadsContract {
   void fourProcessesAddTheSameMillionKeys(double fpp) throws Exception {
     int keys = 1_000_000;
     MembershipFilter filter = filter(keys, fpp);
-    assertOneWinnerEach(Adder.race(directory, NAME, keys, true), keys, fpp);
+    assertWinners(Adder.race(directory, NAME, keys, true), keys, mostWithoutAWinner(keys, fpp));
     assertThat(Keys.found(filter, 0, keys)).isEqualTo(keys);
     checkCells(filter, keys);
   }
@@ -39,7 +39,7 @@ public abstract class OneWinnerContract extends OneWinnerAmongThreadsContract {
     MembershipFilter filter = filter(keys, 0.01);
     int wins =
         Adder.race(directory, NAME, keys / 4, false).stream().mapToInt(BitSet::cardinality).sum();
-    assertThat((long) keys - wins).isLessThanOrEqualTo(Keys.atMostByChance(keys * 0.01));
+    assertThat((long) keys - wins).isLessThanOrEqualTo(mostWithoutAWinner(keys, 0.01));
     assertThat(Keys.found(filter, 0, keys)).isEqualTo(keys);
     checkCells(filter, keys);
   }

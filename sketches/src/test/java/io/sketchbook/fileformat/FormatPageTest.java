@@ -8,6 +8,7 @@ import static io.sketchbook.support.Specimen.NOW;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sketchbook.FingerprintSet;
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.HashRing;
 import io.sketchbook.MembershipFilter;
@@ -15,14 +16,18 @@ import io.sketchbook.SketchSpec;
 import io.sketchbook.SketchStore;
 import io.sketchbook.TopK;
 import io.sketchbook.support.Golden;
+import io.sketchbook.support.Keys;
+import io.sketchbook.support.MidRebuild;
 import io.sketchbook.support.Specimen;
 import io.sketchbook.support.StoreFixture;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -38,7 +43,8 @@ class FormatPageTest extends StoreFixture {
           "hll",
           "count-min",
           "top-k",
-          "ring");
+          "ring",
+          "fingerprint-set");
   private static final List<String> KEYS =
       LongStream.range(0, 2 * Golden.KEYS).mapToObj(Specimen::key).toList();
 
@@ -48,7 +54,8 @@ class FormatPageTest extends StoreFixture {
     byte[] file = Golden.bytes(specimen);
     ReferenceReader reader = new ReferenceReader(file);
     SketchSpec<?> spec = specimen.spec(Golden.KEYS);
-    assertThat(new String(file, 0, 12, US_ASCII)).isEqualTo("SKETCHBK\1\0\0\0");
+    int version = Golden.firstVersion(specimen);
+    assertThat(new String(file, 0, 12, US_ASCII)).isEqualTo("SKETCHBK" + (char) version + "\0\0\0");
     assertThat(KINDS.get(reader.kind() - 1)).isEqualTo(spec.kind());
     assertThat(LongStream.of(16, 24, 120, 128, 136, 144).map(reader::word))
         .containsExactly(
@@ -58,7 +65,8 @@ class FormatPageTest extends StoreFixture {
             checked(reader.word(128)),
             checked(0),
             checked(reader.word(144)));
-    assertThat(Arrays.copyOfRange(file, 152, HEADER)).containsOnly(0);
+    assertThat(reader.word(152)).isZero();
+    assertThat(Arrays.copyOfRange(file, version == 1 ? 160 : 184, HEADER)).containsOnly(0);
     assertThat(reader.stageBounds()).endsWith((long) file.length);
   }
 
@@ -75,18 +83,50 @@ class FormatPageTest extends StoreFixture {
     assertThat(Arrays.copyOfRange(file, 184, HEADER)).containsOnly(0);
   }
 
-  /** The times reach past the end of both generations of the expiring filter. */
+  /**
+   * The times reach past the end of both generations of the expiring filter, and of a set's time to
+   * live.
+   */
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = ".*BLOOM.*")
+  @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = ".*BLOOM.*|.*FINGERPRINT_SET")
   void filtersAnswerAlike(Specimen specimen) throws IOException {
     ReferenceReader reader = installed(specimen);
-    for (int age : specimen == Specimen.EXPIRING_BLOOM ? List.of(-1, 0, 1, 2, 3, 64) : List.of(0)) {
+    for (int age :
+        specimen.name().startsWith("EXPIRING") ? List.of(-1, 0, 1, 2, 3, 64) : List.of(0)) {
       Instant time = NOW.plus(Specimen.GENERATION.multipliedBy(age));
       try (SketchStore then = SketchStore.builder(directory).clock(() -> time).open()) {
         MembershipFilter filter = then.open(NAME, MembershipFilter.class);
         assertThat(KEYS)
             .allMatch(key -> reader.mightContain(key, time) == filter.mightContain(key));
       }
+    }
+  }
+
+  /** Keys are added, renewed and removed in each of several tables, and expire in turn. */
+  @Tag("slow")
+  @Test
+  void aSetInMidRebuildAnswersAlike() {
+    Instant[] time = {NOW};
+    try (SketchStore timed = SketchStore.builder(directory).clock(() -> time[0]).open()) {
+      FingerprintSet set = timed.fingerprintSet(NAME, Duration.ofHours(2));
+      MidRebuild.keep(
+          set,
+          () -> {
+            for (int round = 0; round < 3; round++) {
+              Specimen.add(set, 400L * round, 400L * round + 800);
+              KEYS.subList(300 * round, 300 * round + 100).forEach(set::remove);
+              Keys.add(set, 60_000L * round, 60_000L * (round + 1));
+              time[0] = time[0].plus(Duration.ofMinutes(50));
+            }
+            ReferenceSet reader = ReferenceSet.read(fileOf(NAME));
+            assertThat(reader.tables()).hasSizeGreaterThan(2);
+            for (int held : new int[] {1100, 800, 0}) {
+              assertThat(KEYS.stream().filter(key -> reader.holds(key, time[0])).toList())
+                  .isEqualTo(KEYS.stream().filter(set::mightContain).toList())
+                  .hasSize(held);
+              time[0] = time[0].plus(Duration.ofMinutes(50));
+            }
+          });
     }
   }
 

@@ -39,7 +39,7 @@ class GoldenFilesTest {
   @TempDir Path directory;
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = ".*FINGERPRINT_SET")
   void aGoldenFileOpensHoldsItsKeysAndTakesMore(Specimen specimen) throws IOException {
     opensHoldsItsKeysAndTakesMore(1, specimen);
   }
@@ -48,8 +48,7 @@ class GoldenFilesTest {
   @EnumSource
   void aGoldenFileOfFormat2DoesTooAndIsUnchanged(Specimen specimen) throws Exception {
     String file = Golden.nameOf(specimen) + ".sketch";
-    assertThat(new String(Golden.resource(2, "SHA256SUMS"), US_ASCII).lines())
-        .contains(sha256(Golden.resource(2, file)) + "  " + file);
+    assertPinned(2, file, Golden.resource(2, file));
     opensHoldsItsKeysAndTakesMore(2, specimen);
   }
 
@@ -69,10 +68,14 @@ class GoldenFilesTest {
   @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "TOP_K")
   void theSameKeysStillGiveTheSameBytes(Specimen specimen) throws Exception {
     Path built = Golden.build(specimen, directory);
-    assertThat(Arrays.mismatch(Golden.asFormat1(built), Golden.bytes(specimen)))
+    byte[] golden = Golden.bytes(specimen);
+    int version = Golden.firstVersion(specimen);
+    assertThat(
+            Arrays.mismatch(
+                Golden.asFormat1(built), version == 1 ? golden : Golden.asFormat1(golden)))
         .as("the first byte that differs")
         .isEqualTo(-1);
-    assertPinned(built.getFileName().toString(), Golden.bytes(specimen));
+    assertPinned(version, built.getFileName().toString(), golden);
   }
 
   @Test
@@ -82,7 +85,7 @@ class GoldenFilesTest {
       ScalableBloomFilter filter = store.open(NAME, ScalableBloomFilter.class);
       assertThat(filter.stages()).isEqualTo(2);
       Specimen.assertHolds(filter, 0, Golden.KEYS);
-      assertPinned(Golden.SNAPSHOT, Snapshots.of(store, NAME));
+      assertPinned(1, Golden.SNAPSHOT, Snapshots.of(store, NAME));
     }
   }
 
@@ -100,7 +103,7 @@ class GoldenFilesTest {
       assertThat(store.open(Golden.nameOf(specimen), TopK.class).top())
           .isEqualTo(store.open(NAME, TopK.class).top());
     }
-    assertPinned(built.getFileName().toString(), Golden.bytes(specimen));
+    assertPinned(1, built.getFileName().toString(), Golden.bytes(specimen));
   }
 
   @Tag("slow")
@@ -114,8 +117,8 @@ class GoldenFilesTest {
     }
   }
 
-  private static void assertPinned(String file, byte[] bytes) throws Exception {
-    assertThat(new String(Golden.resource("SHA256SUMS"), US_ASCII).lines())
+  private static void assertPinned(int version, String file, byte[] bytes) throws Exception {
+    assertThat(new String(Golden.resource(version, "SHA256SUMS"), US_ASCII).lines())
         .contains(sha256(bytes) + "  " + file);
   }
 

@@ -57,6 +57,10 @@ final class Mutant {
               Stream.of(1e-300, 1e-19, 1e-17, 0.5, 1 - 1e-16, 1.0, 1e5, 1e300, Double.NaN)
                   .mapToLong(Double::doubleToLongBits))
           .toArray();
+
+  /** A set's size hint, slots, first tick, successor, three clock words and builder. */
+  private static final int[] SET_WORDS = {32, 80, 88, 192, 256, 264, 272, 320};
+
   private static final List<Specimen> SPECIMENS = List.of(Specimen.values());
   private static final List<byte[]> ORIGINALS = SPECIMENS.stream().map(Golden::bytes).toList();
 
@@ -94,6 +98,15 @@ final class Mutant {
     }
   }
 
+  /** Returns the recipe that gives one of a set's own words a value, and repairs the checks. */
+  static byte[] recipeForSetWord(Specimen specimen, int offset, long value) {
+    return ByteBuffer.allocate(2 + EDIT_BYTES)
+        .put(new byte[] {(byte) SPECIMENS.indexOf(specimen), REPAIR, 5 << 2 | 2})
+        .putChar((char) Arrays.binarySearch(SET_WORDS, offset))
+        .putLong(value)
+        .array();
+  }
+
   boolean isSnapshot() {
     return (flags & AS_SNAPSHOT) != 0;
   }
@@ -113,7 +126,10 @@ final class Mutant {
         switch (what & 3) {
           case 0 -> 8 * (where % headerWords);
           case 1 -> 8 * (headerWords > 4 ? 4 + where % 6 : 2); // The sizes and the rate.
-          case 2 -> inner + 8 * (where % 8);
+          case 2 ->
+              specimen.isFingerprintSet()
+                  ? SET_WORDS[where % SET_WORDS.length]
+                  : inner + 8 * (where % 8);
           default -> 8 * (where % (bytes.length / 8 + 1));
         };
     switch (what >> 2 & 7) {
@@ -149,7 +165,9 @@ final class Mutant {
     }
     change(120, word -> xxh3(bytes, 0, 120));
     IntStream.of(128, 136, 144).forEach(offset -> change(offset, ReferenceReader::checked));
-    change(152, word -> word == 0 ? 0 : ReferenceReader.checked(word | 0x101));
+    for (int offset : new int[] {152, 192}) {
+      change(offset, word -> word == 0 ? 0 : ReferenceReader.checked(word | 0x101));
+    }
   }
 
   private void sealSnapshot() {

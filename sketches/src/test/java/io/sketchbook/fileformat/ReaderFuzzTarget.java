@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.sketchbook.BloomFilter;
 import io.sketchbook.CountMin;
 import io.sketchbook.CountingBloomFilter;
+import io.sketchbook.FingerprintSet;
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.HashRing;
 import io.sketchbook.HyperLogLog;
@@ -119,7 +120,10 @@ public final class ReaderFuzzTarget {
   private static void use(SketchStore store) {
     Sketch sketch = store.open(NAME, Sketch.class);
     assertThat(sketch.spec().toString()).startsWith(sketch.spec().kind());
-    assertThat(sketch.sizeInBytes()).isGreaterThanOrEqualTo(sketch.spec().sizeInBytes());
+    // A set is below its size hint if a maximum size once kept it there.
+    assertThat(sketch.sizeInBytes())
+        .isGreaterThanOrEqualTo(
+            sketch instanceof FingerprintSet ? 528_384 : sketch.spec().sizeInBytes());
     Sketch copy = Snapshots.restore(store, COPY, Snapshots.of(store, NAME));
     assertThat(copy.keyForms()).isEqualTo(sketch.keyForms());
     assertThat(copy.mayHaveLostAdds()).isEqualTo(sketch.mayHaveLostAdds());
@@ -154,7 +158,19 @@ public final class ReaderFuzzTarget {
       assertThat(counting.remove(0)).isTrue();
       assertThat(counting.removeAll(Keys.batch(filter, 1, 2), new boolean[1])).isOne();
       counting.merge((CountingBloomFilter) copy);
+    } else if (filter instanceof FingerprintSet set) {
+      use(set, (FingerprintSet) copy);
     }
+  }
+
+  private static void use(FingerprintSet set, FingerprintSet copy) {
+    assertThat(set.health().fullness()).isNotNegative();
+    assertThat(List.of(set.remove(0), set.mightContain(0))).containsExactly(true, false);
+    set.merge(copy);
+    // Enough to need a successor.
+    set.addAll(Keys.batch(set, 0, 52_000));
+    assertThat(Keys.found(set, 0, 52_000)).isEqualTo(52_000);
+    assertThat(set.sizeInBytes()).isLessThan(16 << 20);
   }
 
   private static void use(HyperLogLog counter, HyperLogLog copy) {

@@ -58,11 +58,32 @@ class ReaderFuzzTest {
         });
   }
 
+  /** The clock and builder words have no check, so the set must work with any value. */
+  @Example
+  void aSetWorksWhateverItsClockAndBuilderWordsSay() throws IOException {
+    long building = System.currentTimeMillis() << 10;
+    for (int offset : new int[] {256, 264, 272, 320}) {
+      for (long value : new long[] {0, 1, -1, 1L << 50, 1L << 53, building, Long.MIN_VALUE}) {
+        assertThat(outcomeOfSetWord(offset, value)).isEqualTo(ReaderFuzzTarget.WORKS);
+      }
+    }
+  }
+
+  @Example
+  void aSetThatNamesAMissingSuccessorIsRefused() throws IOException {
+    assertThat(outcomeOfSetWord(192, 7)).isEqualTo(ReaderFuzzTarget.REFUSED);
+  }
+
+  @Example
+  void aSizeHintFarAboveItsTableDoesNotBlowASetUp() throws IOException {
+    assertThat(outcomeOfSetWord(32, 1 << 23)).isEqualTo(ReaderFuzzTarget.WORKS);
+  }
+
   /** Recipes that longer runs found faults with. */
   @Example
   void pastFindsStayMended() throws IOException {
     // A scalable filter whose rate no stage can meet.
-    assertThat(outcomeOf("c0fe01fa93b213fc1a85daf1d20bad6618d72145dd77d2d4"))
+    assertThat(outcomeOf("02fe01fa93b213fc1a85daf1d20bad6618d72145dd77d2d4"))
         .isEqualTo(ReaderFuzzTarget.WORKS);
   }
 
@@ -78,6 +99,11 @@ class ReaderFuzzTest {
                     .array(byte[].class)
                     .ofSize(2 + edits * Mutant.EDIT_BYTES))
         .map(HexFormat.of()::formatHex);
+  }
+
+  private static String outcomeOfSetWord(int offset, long value) throws IOException {
+    byte[] recipe = Mutant.recipeForSetWord(Specimen.EXPIRING_FINGERPRINT_SET, offset, value);
+    return outcomeOf(HexFormat.of().formatHex(recipe));
   }
 
   private static String outcomeOf(String recipe) throws IOException {

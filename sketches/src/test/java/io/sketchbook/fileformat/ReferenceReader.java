@@ -75,6 +75,7 @@ public final class ReferenceReader {
       case 5 -> HEADER + (1L << parameter(0));
       case 6 -> counter(parameter(1), 0);
       case 7 -> buffer(8 * buckets());
+      case 9 -> 4096 + 8 * parameter(6);
       default -> HEADER + 8 * parameter(2) + parameter(3);
     };
   }
@@ -95,6 +96,8 @@ public final class ReferenceReader {
       return tableHolds(56, HEADER, 4, 0, h);
     } else if (kind() == 4) {
       return generationsHold(h, time.toEpochMilli());
+    } else if (kind() == 9) {
+      return new ReferenceSet(List.of(this)).holds(key, time);
     }
     boolean found = tableHolds(56, HEADER + CLAIMS * parameter(7), 1, 0, h);
     List<Long> bounds = stageBounds();
@@ -286,19 +289,19 @@ public final class ReferenceReader {
     return (x >>> 1) & ~0xFFFF;
   }
 
-  private long salt(long use, long part) {
+  long salt(long use, long part) {
     return xxh3(xxh3(word(24)) + (use << 32) + part);
   }
 
-  private static long remix(long h, long salt, long i) {
+  static long remix(long h, long salt, long i) {
     return (h ^ (h >>> 32) ^ (salt + i * G)) * 0xD1342543DE82EF95L;
   }
 
-  private static long below(long x, long n) {
+  static long below(long x, long n) {
     return BigInteger.valueOf(x >>> 1).multiply(BigInteger.valueOf(n)).shiftRight(63).longValue();
   }
 
-  private static long xxh3(String key) {
+  static long xxh3(String key) {
     return Hashing.xxh3_64().hashBytesToLong(key.getBytes(UTF_8));
   }
 

@@ -25,8 +25,13 @@ public final class Golden {
     return specimen.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
+  /** Returns the oldest version of the format that has a file of this specimen. */
+  public static int firstVersion(Specimen specimen) {
+    return specimen.isFingerprintSet() ? 2 : 1;
+  }
+
   public static byte[] bytes(Specimen specimen) {
-    return resource(nameOf(specimen) + ".sketch");
+    return resource(firstVersion(specimen), nameOf(specimen) + ".sketch");
   }
 
   public static byte[] resource(String file) {
@@ -43,7 +48,7 @@ public final class Golden {
 
   /** Copies the golden file into a store's directory, under the name of specimens. */
   public static Path install(Specimen specimen, Path directory) throws IOException {
-    return install(1, specimen, directory);
+    return install(firstVersion(specimen), specimen, directory);
   }
 
   public static Path install(int version, Specimen specimen, Path directory) throws IOException {
@@ -53,7 +58,11 @@ public final class Golden {
 
   /** Returns a file's bytes without what tells it from an equal one: its ids and its notices. */
   public static byte[] asFormat1(Path file) throws IOException {
-    byte[] bytes = Files.readAllBytes(file);
+    return asFormat1(Files.readAllBytes(file));
+  }
+
+  public static byte[] asFormat1(byte[] file) {
+    byte[] bytes = file.clone();
     ByteBuffer header = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     header.putInt(8, 1).putLong(120, ReferenceReader.xxh3(bytes, 0, 120));
     header.putLong(128, ReferenceReader.checked(header.getLong(128) & ~(0xFFFFL << 24)));

@@ -6,6 +6,7 @@ import io.sketchbook.BloomSpec;
 import io.sketchbook.CountMinSpec;
 import io.sketchbook.CountingBloomSpec;
 import io.sketchbook.ExpiringBloomSpec;
+import io.sketchbook.FingerprintSetSpec;
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.HashRing;
 import io.sketchbook.HashRingSpec;
@@ -43,7 +44,9 @@ public enum Specimen {
   CONSERVATIVE_COUNT_MIN(keys -> CountMinSpec.ofSize(keys / 5, 4).conservative()),
   TOP_K(keys -> TopKSpec.of(5).withCounters(keys / 5 + 1, 3).withMaxKeyLength(16).withSeed(7)),
   RING(
-      keys -> HashRingSpec.of(Map.of("a", 1, "홍길동", 2.5)).withPointsPerNode(keys / 50).withSeed(8));
+      keys -> HashRingSpec.of(Map.of("a", 1, "홍길동", 2.5)).withPointsPerNode(keys / 50).withSeed(8)),
+  FINGERPRINT_SET(keys -> FingerprintSetSpec.of()),
+  EXPIRING_FINGERPRINT_SET(keys -> FingerprintSetSpec.of(Duration.ofHours(2)).withSeed(9));
 
   /** The name under which tests keep a specimen. */
   public static final String NAME = "specimen";
@@ -61,6 +64,10 @@ public enum Specimen {
 
   public SketchSpec<?> spec(int keys) {
     return specs.apply(keys);
+  }
+
+  public boolean isFingerprintSet() {
+    return this == FINGERPRINT_SET || this == EXPIRING_FINGERPRINT_SET;
   }
 
   /** Returns how many adds stand for this many keys: fewer on a ring, where each is a new file. */

@@ -84,8 +84,9 @@ class RestoreTest extends SpecimenFixture {
     Sketch sketch = golden(specimen);
     byte[] whole = Snapshots.of(store, NAME);
     byte[] before = Files.readAllBytes(fileOf(NAME));
+    int stride = specimen.isFingerprintSet() ? 49_999 : 499;
     for (int at = 0; at < whole.length; at++) {
-      if (at < 40 || at >= whole.length - 9 || at % 499 == 160) {
+      if (at < 40 || at >= whole.length - 9 || at % stride == 160) {
         byte[] changed = whole.clone();
         changed[at] ^= (byte) (1 << (at % 8));
         assertRefused(changed, "the snapshot");
@@ -134,7 +135,7 @@ class RestoreTest extends SpecimenFixture {
     snapshot[8] = 2;
     assertRefused(
         snapshot, "has format version 2, but this release reads versions up to 1; upgrade");
-    editHeader(NAME, 8, versionAndKind -> versionAndKind + 2);
+    editHeader(NAME, 8, versionAndKind -> versionAndKind | 3);
     assertThatThrownBy(() -> store.open(NAME, Sketch.class))
         .isInstanceOf(SketchFormatException.class)
         .hasMessageContaining(file + " has format version 3");

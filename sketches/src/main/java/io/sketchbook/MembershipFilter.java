@@ -7,8 +7,8 @@ import io.sketchbook.internal.store.Handle;
 import java.util.function.UnaryOperator;
 
 /**
- * A Bloom filter of any kind: a set that has false positives at a stated rate, and no false
- * negatives.
+ * A fingerprint set or a Bloom filter: a set that has false positives at a stated rate, and no
+ * false negatives.
  *
  * <p>Once {@code add} has returned, every thread of every process finds the key. Of all callers
  * that add one key, at most one gets {@code true}, except in a counting filter; none does if the
@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
  * <p>A filter of fixed size refuses new keys with {@link SketchFullException} once its false
  * positives reach ten times its rate (or halfway to 1, if that is less), unless it allows overfill.
  * An expiring filter refuses once its current generation has used up its share of that error, and a
- * scalable one at its maximum size. A batch is refused whole.
+ * scalable one or a fingerprint set at its maximum size. A batch is refused whole.
  */
 public abstract class MembershipFilter extends KeySetSketch implements ReadableFilter {
   MembershipFilter(Handle handle) {

@@ -101,6 +101,9 @@ public final class SetsSuite implements Suite {
     for (long index = 0; index < count; index++) {
       set.add(Keys.number(index));
     }
+    if (set.size() != count) {
+      throw new IllegalStateException("the keys are not distinct");
+    }
   }
 
   private record Race(Lab lab, SketchStore store, Numbers keys, Table table) {

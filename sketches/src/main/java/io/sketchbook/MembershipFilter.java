@@ -1,14 +1,14 @@
 package io.sketchbook;
 
 import io.sketchbook.format.internal.Limits;
-import io.sketchbook.internal.filter.FilterKernel;
 import io.sketchbook.internal.kernel.Kernel;
+import io.sketchbook.internal.kernel.MembershipKernel;
 import io.sketchbook.internal.store.Handle;
 import java.util.function.UnaryOperator;
 
 /**
- * A Bloom filter of any kind: a set that has false positives at a stated rate, and no false
- * negatives.
+ * A fingerprint set or a Bloom filter: a set that has false positives at a stated rate, and no
+ * false negatives.
  *
  * <p>Once {@code add} has returned, every thread of every process finds the key. Of all callers
  * that add one key, at most one gets {@code true}, except in a counting filter; none does if the
@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
  * <p>A filter of fixed size refuses new keys with {@link SketchFullException} once its false
  * positives reach ten times its rate (or halfway to 1, if that is less), unless it allows overfill.
  * An expiring filter refuses once its current generation has used up its share of that error, and a
- * scalable one at its maximum size. A batch is refused whole.
+ * scalable one or a fingerprint set at its maximum size. A batch is refused whole.
  */
 public abstract class MembershipFilter extends KeySetSketch implements ReadableFilter {
   MembershipFilter(Handle handle) {
@@ -38,9 +38,11 @@ public abstract class MembershipFilter extends KeySetSketch implements ReadableF
 
   @Override
   public final int mightContainAll(KeyBatch batch, boolean[] results) {
-    batch.keys.requireResults(results.length);
+    batch.keys.begin(results.length);
     return handle.queryAll(
-        (kernel, keys, out) -> ((FilterKernel) kernel).containsAll(keys, out), batch.keys, results);
+        (kernel, keys, out) -> ((MembershipKernel) kernel).containsAll(keys, out),
+        batch.keys,
+        results);
   }
 
   /**
@@ -96,7 +98,7 @@ public abstract class MembershipFilter extends KeySetSketch implements ReadableF
   }
 
   @Override
-  abstract FilterKernel ownKind(Kernel kernel);
+  abstract MembershipKernel ownKind(Kernel kernel);
 
   private void changeLimits(UnaryOperator<Limits> change) {
     handle.change(kernel -> ownKind(kernel).changeLimits(change));

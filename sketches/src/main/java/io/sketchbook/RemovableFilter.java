@@ -6,11 +6,14 @@ import java.util.UUID;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
 
-/** A filter from which keys can be removed. A key that was added twice must be removed twice. */
+/**
+ * A filter from which keys can be removed. A {@link FingerprintSet} removes a key at once, and any
+ * key is safe to remove. A {@link CountingBloomFilter} undoes one add at a time.
+ */
 public interface RemovableFilter extends ReadableFilter {
   /**
-   * Undoes one add of a string key. Remove only keys that were added: removing a false positive
-   * makes other keys vanish.
+   * Removes a string key. A counting filter undoes one add, and must be given only keys that were
+   * added, or other keys vanish.
    *
    * @param key the text, taken as its UTF-8 bytes
    * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
@@ -20,8 +23,8 @@ public interface RemovableFilter extends ReadableFilter {
   }
 
   /**
-   * Undoes one add of a numeric key. Remove only keys that were added: removing a false positive
-   * makes other keys vanish.
+   * Removes a numeric key. A counting filter undoes one add, and must be given only keys that were
+   * added, or other keys vanish.
    *
    * @param key the number, taken as 8 little-endian bytes, so 42 and "42" are different keys
    * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
@@ -31,8 +34,8 @@ public interface RemovableFilter extends ReadableFilter {
   }
 
   /**
-   * Undoes one add of a UUID key. Remove only keys that were added: removing a false positive makes
-   * other keys vanish.
+   * Removes a UUID key. A counting filter undoes one add, and must be given only keys that were
+   * added, or other keys vanish.
    *
    * @param key the UUID, taken as 16 big-endian bytes, so it differs from its string form
    * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
@@ -42,8 +45,8 @@ public interface RemovableFilter extends ReadableFilter {
   }
 
   /**
-   * Undoes one add of a composite key. Remove only keys that were added: removing a false positive
-   * makes other keys vanish.
+   * Removes a composite key. A counting filter undoes one add, and must be given only keys that
+   * were added, or other keys vanish.
    *
    * @param key the key's parts, which may be cleared and reused after the call
    * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
@@ -54,8 +57,8 @@ public interface RemovableFilter extends ReadableFilter {
   }
 
   /**
-   * Undoes one add of the key in a byte array. Remove only keys that were added: removing a false
-   * positive makes other keys vanish.
+   * Removes the key in a byte array. A counting filter undoes one add, and must be given only keys
+   * that were added, or other keys vanish.
    *
    * @param key the bytes of the key
    * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
@@ -65,8 +68,8 @@ public interface RemovableFilter extends ReadableFilter {
   }
 
   /**
-   * Undoes one add of the key in a slice of an array. Remove only keys that were added: removing a
-   * false positive makes other keys vanish.
+   * Removes the key in a slice of an array. A counting filter undoes one add, and must be given
+   * only keys that were added, or other keys vanish.
    *
    * @param key the array that holds the key
    * @param offset the index of the key's first byte
@@ -79,8 +82,8 @@ public interface RemovableFilter extends ReadableFilter {
   }
 
   /**
-   * Undoes one add of the key in a byte buffer. Remove only keys that were added: removing a false
-   * positive makes other keys vanish.
+   * Removes the key in a byte buffer. A counting filter undoes one add, and must be given only keys
+   * that were added, or other keys vanish.
    *
    * @param key the bytes from the position to the limit; the position does not move
    * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
@@ -92,8 +95,8 @@ public interface RemovableFilter extends ReadableFilter {
   }
 
   /**
-   * Undoes one add of the key in an Agrona buffer. Remove only keys that were added: removing a
-   * false positive makes other keys vanish.
+   * Removes the key in an Agrona buffer. A counting filter undoes one add, and must be given only
+   * keys that were added, or other keys vanish.
    *
    * @param key the bytes from index 0 to the buffer's capacity
    * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
@@ -103,8 +106,8 @@ public interface RemovableFilter extends ReadableFilter {
   }
 
   /**
-   * Undoes one add of the key in a slice of an Agrona buffer. Remove only keys that were added:
-   * removing a false positive makes other keys vanish.
+   * Removes the key in a slice of an Agrona buffer. A counting filter undoes one add, and must be
+   * given only keys that were added, or other keys vanish.
    *
    * @param key the buffer that holds the key
    * @param offset the index of the key's first byte
@@ -117,8 +120,8 @@ public interface RemovableFilter extends ReadableFilter {
   }
 
   /**
-   * Undoes one add of the key in Chronicle bytes. Remove only keys that were added: removing a
-   * false positive makes other keys vanish.
+   * Removes the key in Chronicle bytes. A counting filter undoes one add, and must be given only
+   * keys that were added, or other keys vanish.
    *
    * @param key the bytes from the read position to the read limit; the position does not move
    * @return true if the key seemed present; false, with nothing changed, if it is certainly absent
@@ -128,8 +131,8 @@ public interface RemovableFilter extends ReadableFilter {
   }
 
   /**
-   * Undoes one add of the key in a slice of Chronicle bytes. Remove only keys that were added:
-   * removing a false positive makes other keys vanish.
+   * Removes the key in a slice of Chronicle bytes. A counting filter undoes one add, and must be
+   * given only keys that were added, or other keys vanish.
    *
    * @param key the bytes store that holds the key
    * @param offset the absolute offset of the key's first byte
@@ -142,8 +145,8 @@ public interface RemovableFilter extends ReadableFilter {
   }
 
   /**
-   * Undoes one add of a key that is already hashed. Remove only keys that were added: removing a
-   * false positive makes other keys vanish.
+   * Removes a key that is already hashed. A counting filter undoes one add, and must be given only
+   * keys that were added, or other keys vanish.
    *
    * @param hash the result of {@link KeyHash#of(String) KeyHash.of} or {@link Key#hash}, never a
    *     raw id
@@ -152,8 +155,8 @@ public interface RemovableFilter extends ReadableFilter {
   boolean removeHash(long hash);
 
   /**
-   * Undoes one add of each key of a batch, in order. Remove only keys that were added: removing a
-   * false positive makes other keys vanish.
+   * Removes each key of a batch, in order. A counting filter undoes one add, and must be given only
+   * keys that were added, or other keys vanish.
    *
    * @param batch the keys, which stay in the batch
    * @param results receives, at each key's index, true if the key seemed present, and false if it

@@ -22,6 +22,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Changes what the names of a store stand for.
@@ -31,6 +32,8 @@ import java.util.concurrent.ThreadLocalRandom;
  * false announcement, which the next writer withdraws: see {@link SketchFile#isLive}.
  */
 public final class Catalog {
+
+  private static final int PROMOTION_TRIES = 1000;
 
   private final StoreDirectory directory;
 
@@ -96,6 +99,7 @@ public final class Catalog {
           announce(name, StateWord.DELETING);
           Files.delete(path);
           directory.sync(removeEmptyParents(path));
+          SuccessorFiles.sweep(directory);
           return Optional.of(deleted);
         });
   }
@@ -124,6 +128,36 @@ public final class Catalog {
     }
   }
 
+  /**
+   * Gives a synced successor the name of its first file, unless that has left the store. Gives up
+   * after about a second, since the lock's holder may be paused, and a later writer will try again.
+   */
+  boolean promote(SketchFile first, Path successor) throws IOException {
+    for (int tries = 0; tries < PROMOTION_TRIES && first.isStillFound(); tries++) {
+      if (directory
+          .locks()
+          .ifFree(NAMES_LOCK, () -> first.isStillFound() && rename(successor, first.name()))) {
+        return true;
+      }
+      LockSupport.parkNanos(1_000_000);
+    }
+    return false;
+  }
+
+  /** Removes the successors that a kill has left behind, unless a name is being changed. */
+  void sweepSuccessors() throws IOException {
+    if (!directory.successorIds().isEmpty()) {
+      directory
+          .locks()
+          .ifFree(
+              NAMES_LOCK,
+              () -> {
+                SuccessorFiles.sweep(directory);
+                return true;
+              });
+    }
+  }
+
   private boolean underDraftLock(String name, IoFunction<WordFile, Boolean> builder)
       throws IOException {
     return directory.drafts().build(StoreDirectory.draftLock(name), builder);
@@ -135,6 +169,16 @@ public final class Catalog {
 
   /** Under the lock on names: puts a synced file in the place of a sketch, if there is one. */
   private boolean install(Path file, String name) throws IOException {
+    boolean hadSuccessor =
+        directory.has(name) && Headers.word(directory.pathOf(name), Header.SUCCESSOR_OFFSET) != 0;
+    rename(file, name);
+    if (hadSuccessor) {
+      SuccessorFiles.sweep(directory);
+    }
+    return true;
+  }
+
+  private boolean rename(Path file, String name) throws IOException {
     Path target = directory.pathOf(name);
     if (Files.exists(target)) {
       announce(name, StateWord.REPLACING);
@@ -209,7 +253,7 @@ public final class Catalog {
   /** Linux would not report the failure again, and so a second attempt would seem to succeed. */
   private void syncOrFlag(Path path) throws IOException {
     try {
-      directory.sync(path);
+      SuccessorFiles.syncWithSuccessors(directory, path);
     } catch (IOException e) {
       Headers.edit(
           path,

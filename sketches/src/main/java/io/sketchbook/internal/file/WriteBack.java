@@ -24,6 +24,9 @@ public final class WriteBack {
    */
   private volatile boolean heedsFlag;
 
+  /** The process that promoted a successor may have yet to sync its new name. */
+  private boolean isNameSynced;
+
   WriteBack(SketchFile file) {
     this.file = file;
     heedsFlag = !file.writable && !WriterMark.mayHaveLostAdds(file);
@@ -32,7 +35,17 @@ public final class WriteBack {
   /** Returns once every update is on the disk, unless the sketch was deleted or replaced. */
   public void sync() throws IOException {
     if (file.directory.isDurable()) {
-      file.location.visit(false, this::flush);
+      boolean found = file.location.visit(false, this::flush) != null;
+      if (file.layout.hasSuccessors() && !(found && file.isStillFound())) {
+        syncHeir();
+      }
+    }
+  }
+
+  /** Syncs what the sketch was rebuilt into, if anything. It needs no mapping. */
+  public void syncHeir() throws IOException {
+    if (file.layout.hasSuccessors()) {
+      SuccessorFiles.syncHeir(file.directory, file.identity, file.name());
     }
   }
 
@@ -85,6 +98,13 @@ public final class WriteBack {
     // A read-only mapping syncs nothing, and a file that grows may have stages beyond this one.
     if (!file.writable || file.layout.grows()) {
       sync(descriptor);
+    }
+    if (file.layout.hasSuccessors()) {
+      new SuccessorFiles(file).sync();
+      if (!isNameSynced) {
+        file.directory.sync(descriptor.path().resolveSibling("."));
+        isNameSynced = true;
+      }
     }
     if (earlier != null) {
       throw new IOException(

@@ -7,6 +7,7 @@ import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.internal.Require;
 import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.format.internal.keys.KeyBytes;
+import io.sketchbook.format.internal.keys.PartFrame;
 import io.sketchbook.format.internal.keys.Utf8;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -32,13 +33,6 @@ public final class Key {
   /** The most bytes that a key can have, counting 5 for the frame of each part. */
   public static final int MAX_LENGTH = 1 << 30;
 
-  /** Follows each part, before its length. No UTF-8 has this byte. */
-  private static final byte END_OF_PART = (byte) 0xFF;
-
-  private static final int FRAME_BYTES = 1 + Integer.BYTES;
-
-  private static final VarHandle INT =
-      MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
   private static final VarHandle LONG =
       MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
@@ -166,7 +160,7 @@ public final class Key {
     if (parts == 0) {
       throw new IllegalArgumentException("the key has no parts; add at least one after clear()");
     }
-    return parts == 1 ? end - FRAME_BYTES : end;
+    return parts == 1 ? end - PartFrame.BYTES : end;
   }
 
   /** Returns the key's form, as a flag of the state word. */
@@ -181,7 +175,7 @@ public final class Key {
   }
 
   private void reserve(long length) {
-    long needed = end + length + FRAME_BYTES;
+    long needed = end + length + PartFrame.BYTES;
     if (needed > bytes.length) {
       Require.inRange("the length of the key in bytes", needed, 0, MAX_LENGTH);
       bytes = Arrays.copyOf(bytes, (int) Math.min(2 * needed, MAX_LENGTH));
@@ -189,9 +183,8 @@ public final class Key {
   }
 
   private Key endPart(int length) {
-    bytes[end + length] = END_OF_PART;
-    INT.set(bytes, end + length + 1, length);
-    end += length + FRAME_BYTES;
+    PartFrame.write(bytes, end, length);
+    end += length + PartFrame.BYTES;
     parts++;
     return this;
   }

@@ -2,6 +2,7 @@ package io.sketchbook.spark;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import io.sketchbook.format.internal.keys.PartFrame;
 import java.nio.ByteBuffer;
 import org.apache.spark.sql.connector.catalog.functions.ScalarFunction;
 import org.apache.spark.sql.types.DataType;
@@ -20,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 public record KeyPart(DataType inputType, boolean isResultNullable)
     implements ScalarFunction<byte[]> {
   static final String NAME = "key_part";
-
-  private static final byte END_OF_PART = (byte) 0xFF;
-  private static final int FRAME_BYTES = 1 + Integer.BYTES;
 
   /**
    * Frames an integer. Spark itself answers null for a null.
@@ -61,10 +59,8 @@ public record KeyPart(DataType inputType, boolean isResultNullable)
 
   /** Returns room for a part of this length, followed by its frame. */
   private static byte[] frameFor(int length) {
-    return ByteBuffer.allocate(length + FRAME_BYTES)
-        .order(LITTLE_ENDIAN)
-        .put(length, END_OF_PART)
-        .putInt(length + 1, length)
-        .array();
+    byte[] framed = new byte[length + PartFrame.BYTES];
+    PartFrame.write(framed, 0, length);
+    return framed;
   }
 }

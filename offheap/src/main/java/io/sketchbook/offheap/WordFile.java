@@ -28,6 +28,9 @@ public final class WordFile implements AutoCloseable {
 
   private static final int HUGE_PAGE_BYTES = 2 << 20;
 
+  private static final int MIN_HOLE_PROBES = 16;
+  private static final int MAX_HOLE_PROBES = 1024;
+
   private static final ByteBuffer ZEROS =
       ByteBuffer.allocateDirect(HUGE_PAGE_BYTES).asReadOnlyBuffer();
 
@@ -153,15 +156,19 @@ public final class WordFile implements AutoCloseable {
 
   /**
    * Writes every page that holds only zeros, and so may be a hole. A full disk thus fails here, and
-   * not in a store instruction. Nobody else may be writing to the file.
+   * not in a store instruction. If a sample shows that the holes cannot fit, this fails before it
+   * has taken the space. Nobody else may be writing to the file.
    */
   public void fillHoles() throws IOException {
+    if (usableSpace() < length()) {
+      requireSpace(estimateHoleBytes());
+    }
     ByteBuffer block = ByteBuffer.allocate(WRITE_SIZE);
     for (long offset = 0, length = length(); offset < length; offset += WRITE_SIZE) {
       read(offset, block.clear());
       for (int page = 0; page < block.position(); page += PAGE_BYTES) {
         int size = Math.min(PAGE_BYTES, block.position() - page);
-        if (block.slice(page, size).equals(ZEROS.slice(0, size))) {
+        if (isZeros(block.slice(page, size))) {
           writeZeros(offset + page, offset + page + size);
         }
       }
@@ -192,6 +199,33 @@ public final class WordFile implements AutoCloseable {
       write(offset, ZEROS.slice(0, size));
       offset += size;
     }
+  }
+
+  /**
+   * Java cannot ask where a file's holes are, and a page of zeros need not be one. So this rewrites
+   * evenly spaced pages of zeros, and counts those that cost space. The probes take at most a
+   * sixteenth of the free space, unless that is under {@link #MIN_HOLE_PROBES} pages.
+   */
+  private long estimateHoleBytes() throws IOException {
+    long pages = length() / PAGE_BYTES;
+    long affordable = Math.max(MIN_HOLE_PROBES, usableSpace() / PAGE_BYTES / 16);
+    long probes = Math.min(pages, Math.min(affordable, MAX_HOLE_PROBES));
+    ByteBuffer page = ByteBuffer.allocate(PAGE_BYTES);
+    long holeBytes = 0;
+    for (long probe = 0; probe < probes; probe++) {
+      long offset = (2 * probe + 1) * pages / (2 * probes) * PAGE_BYTES;
+      read(offset, page.clear());
+      if (isZeros(page.flip())) {
+        long free = usableSpace();
+        writeZeros(offset, offset + PAGE_BYTES);
+        holeBytes += usableSpace() < free ? (pages - probes) * PAGE_BYTES / probes : 0;
+      }
+    }
+    return holeBytes;
+  }
+
+  private static boolean isZeros(ByteBuffer bytes) {
+    return bytes.equals(ZEROS.slice(0, bytes.remaining()));
   }
 
   private FileChannel openChannel() throws IOException {

@@ -24,7 +24,13 @@ public final class SmallDisk implements AutoCloseable {
 
   /** Takes all the space that is left, with a file that the caller may delete. */
   public Path fill() throws IOException {
-    return Files.write(root().resolve("ballast"), new byte[(int) root().toFile().getUsableSpace()]);
+    return fillAllBut(0);
+  }
+
+  /** As {@link #fill}, but leaves this many bytes free. */
+  public Path fillAllBut(long bytes) throws IOException {
+    int ballast = (int) (root().toFile().getUsableSpace() - bytes);
+    return Files.write(root().resolve("ballast"), new byte[ballast]);
   }
 
   @Override

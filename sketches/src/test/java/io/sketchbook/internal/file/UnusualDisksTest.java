@@ -123,6 +123,34 @@ class UnusualDisksTest extends StoreFixture {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aSparseCopyThatCannotFitIsRefusedBeforeItTakesTheSpace(int format) throws IOException {
+    try (SmallDisk disk = SmallDisk.mountIn(scratch);
+        SketchStore copied = SketchStore.open(disk.root())) {
+      Path file = copySparsely(format, disk);
+      long free = SPEC.sizeInBytes() / 2;
+      disk.fillAllBut(free);
+
+      SpecimenFixture.assertDiskIsFull(() -> copied.open(NAME, BloomFilter.class), file);
+
+      assertThat(disk.root().toFile().getUsableSpace()).isGreaterThan(free * 9 / 10);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aCopyOfZerosWithoutHolesOpensOnANearlyFullDisk(int format) throws IOException {
+    try (SmallDisk disk = SmallDisk.mountIn(scratch);
+        SketchStore copied = SketchStore.open(disk.root())) {
+      Path file = copySparsely(format, disk);
+      Files.write(file, Files.readAllBytes(file));
+      disk.fillAllBut(SPEC.sizeInBytes() / 10);
+
+      assertThat(copied.open(NAME, BloomFilter.class).add(1)).isTrue();
+    }
+  }
+
   @Test
   void aSparseCopyThatWasOpenedTakesAddsAfterTheDiskHasFilled() throws IOException {
     try (SmallDisk disk = SmallDisk.mountIn(scratch);

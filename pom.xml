@@ -30,6 +30,10 @@
       --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED
       --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED
     </test.opens>
+    <!-- A test JVM spends much of its short life on loading classes and starting threads. -->
+    <test.quickStart>-XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.quickStart>
+    <!-- Child JVMs share the cores with each other, and end before the optimizing compiler would pay. -->
+    <test.childCompiler>-XX:TieredStopAtLevel=1</test.childCompiler>
     <test.excludedTags>stress</test.excludedTags>
     <!-- A module whose tests are all slow sets these to none and !no-tag. -->
     <test.quickPhase>test</test.quickPhase>
@@ -171,12 +175,13 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.opens}</argLine>
+            <argLine>${test.opens} ${test.quickStart}</argLine>
             <useModulePath>false</useModulePath>
             <excludedGroups>${test.excludedTags}</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
+              <sketchbook.test.childFlags>${test.quickStart} ${test.childCompiler}</sketchbook.test.childFlags>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
               <jqwik.seeds.whenfixed>ALLOW</jqwik.seeds.whenfixed>
@@ -188,7 +193,7 @@
               <phase>${test.quickPhase}</phase>
               <configuration>
                 <!-- These end before the optimizing compiler would pay. -->
-                <argLine>${test.opens} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+                <argLine>${test.opens} ${test.quickStart} -XX:TieredStopAtLevel=1</argLine>
                 <excludedGroups>slow,${test.excludedTags}</excludedGroups>
               </configuration>
             </execution>
@@ -311,6 +316,10 @@
       <activation>
         <jdk>[22,)</jdk>
       </activation>
+      <properties>
+        <!-- Only the optimizing compiler makes java.lang.foreign fast. -->
+        <test.childCompiler/>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -358,6 +367,7 @@
       <id>stress</id>
       <properties>
         <test.excludedTags>no-tag</test.excludedTags>
+        <test.childCompiler/>
         <test.timeout>2h</test.timeout>
       </properties>
     </profile>

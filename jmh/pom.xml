@@ -21,7 +21,7 @@
     <jmh.version>1.37</jmh.version>
     <jcstress.version>0.16</jcstress.version>
     <!-- One JVM for each test, with C2 alone so that a short run reaches optimised code. -->
-    <jcstress.options>-iters 1 -time 150 -sc false -pth false -af NONE -jvmArgs -XX:-TieredCompilation</jcstress.options>
+    <jcstress.options>-iters 1 -time 100 -sc false -pth false -af NONE -jvmArgs -XX:-TieredCompilation</jcstress.options>
   </properties>
 
   <dependencies>

@@ -82,7 +82,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Short jobs end before the optimizing compiler would pay. -->
-          <argLine>${spark.options} -Xmx1g -XX:TieredStopAtLevel=1</argLine>
+          <argLine>${spark.options} ${test.quickStart} -Xmx1g -XX:TieredStopAtLevel=1</argLine>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>

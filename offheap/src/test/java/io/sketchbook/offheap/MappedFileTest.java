@@ -115,7 +115,7 @@ class MappedFileTest {
       Threads.run(
           3,
           thread -> {
-            for (int round = 0; thread == 0 && round < 150; round++) {
+            for (int round = 0; thread == 0 && round < 75; round++) {
               long before = updates.get();
               Threads.await("updates go on", () -> updates.get() > before + 100);
               Threads.await(

@@ -18,6 +18,13 @@ public final class ChildJvm implements AutoCloseable {
   public static final List<String> BUFFERS = List.of("-Dsketchbook.mapping=buffer");
   public static final List<String> FOREIGN = List.of();
 
+  /** What every child starts with. The build adds flags that suit the JDK and the run's length. */
+  public static final List<String> FLAGS =
+      List.of(
+          ("-XX:+UseSerialGC -XX:-UsePerfData -Xshare:auto "
+                  + System.getProperty("sketchbook.test.childFlags", ""))
+              .split(" +"));
+
   private static final BufferedReader PARENT =
       new BufferedReader(new InputStreamReader(System.in, UTF_8));
 
@@ -67,7 +74,7 @@ public final class ChildJvm implements AutoCloseable {
       throws IOException {
     List<String> command = new ArrayList<>(wrapper);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xshare:auto"));
+    command.addAll(FLAGS);
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
     command.addAll(flags);
     command.add(main.getName());

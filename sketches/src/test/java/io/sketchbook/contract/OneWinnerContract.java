@@ -25,8 +25,18 @@ public abstract class OneWinnerContract extends OneWinnerAmongThreadsContract {
 
   @ParameterizedTest
   @ValueSource(doubles = {1e-2, 1e-9})
+  void fourProcessesAddTheSameKeys(double fpp) throws Exception {
+    raceForTheSameKeys(250_000, fpp);
+  }
+
+  @Tag("stress")
+  @ParameterizedTest
+  @ValueSource(doubles = {1e-2, 1e-9})
   void fourProcessesAddTheSameMillionKeys(double fpp) throws Exception {
-    int keys = 1_000_000;
+    raceForTheSameKeys(1_000_000, fpp);
+  }
+
+  private void raceForTheSameKeys(int keys, double fpp) throws Exception {
     MembershipFilter filter = filter(keys, fpp);
     assertWinners(Adder.race(directory, NAME, keys, true), keys, mostWithoutAWinner(keys, fpp));
     assertThat(Keys.found(filter, 0, keys)).isEqualTo(keys);

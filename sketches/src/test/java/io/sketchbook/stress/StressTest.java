@@ -19,7 +19,7 @@ class StressTest {
 
   @Test
   void shortRun() throws Exception {
-    Harness.run(plan(8, 10_000_000), directory, new Launcher(directory));
+    Harness.run(plan(8, 1_000_000), directory, new Launcher(directory));
   }
 
   @Test

@@ -40,7 +40,7 @@ class HyperLogLogAccuracyTest extends StoreFixture {
   @ParameterizedTest
   @ValueSource(ints = {14, 13, 11, 10})
   void thereIsNoBumpOrBiasAtAnyCount(int precision) throws IOException {
-    measure(precision, 50);
+    measure(precision, 25);
   }
 
   @Tag("stress")

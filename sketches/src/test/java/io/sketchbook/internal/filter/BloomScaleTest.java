@@ -30,11 +30,21 @@ class BloomScaleTest extends StoreFixture {
   private static final long TWO_GIB = 1L << 31;
 
   @Test
+  void aMillionKeysKeepARateOfOneInAMillion() {
+    assertRateOfOneInAMillion(/* keys= */ 1_000_000, /* queries= */ 10_000_000);
+  }
+
+  @Tag("stress")
+  @Test
   void tenMillionKeysKeepARateOfOneInAMillion() {
-    BloomFilter filter = store.bloom("large", 10_000_000, 1e-6);
-    Keys.add(filter, 0, 10_000_000);
-    assertThat(Keys.falsePositives(filter, 30_000_000))
-        .isLessThanOrEqualTo(Keys.atMostByChance(30));
+    assertRateOfOneInAMillion(/* keys= */ 10_000_000, /* queries= */ 30_000_000);
+  }
+
+  private void assertRateOfOneInAMillion(long keys, long queries) {
+    BloomFilter filter = store.bloom("large", keys, 1e-6);
+    Keys.add(filter, 0, keys);
+    assertThat(Keys.falsePositives(filter, queries))
+        .isLessThanOrEqualTo(Keys.atMostByChance(queries * 1e-6));
   }
 
   @ParameterizedTest

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The top 100 of 10^7 Zipf keys that four processes add, with default sizing. */
+/** The top 100 of the Zipf keys that four processes add, with default sizing. */
 @Tag("slow")
 class TopKRecallTest extends StoreFixture {
   private static final int K = 100;
@@ -44,18 +44,18 @@ class TopKRecallTest extends StoreFixture {
 
   @Test
   void atLeast99OfTheTop100AreFoundWhenTheyComeLateOrSorted() throws Exception {
-    check(0, Order.HEAVY_KEYS_LAST, Order.SORTED_HEAVIEST_FIRST);
+    check(/* length= */ 1_000_000, /* seed= */ 0, Order.HEAVY_KEYS_LAST, Order.SORTED_HEAVIEST_FIRST);
   }
 
   @Tag("stress")
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3})
   void atLeast99OfTheTop100AreFoundInEveryOrder(long seed) throws Exception {
-    check(seed, Order.values());
+    check(/* length= */ 10_000_000, seed, Order.values());
   }
 
-  private void check(long seed, Order... orders) throws Exception {
-    int[] stream = Zipf.stream(10_000_000, seed);
+  private void check(int length, long seed, Order... orders) throws Exception {
+    int[] stream = Zipf.stream(length, seed);
     int[] counts = Zipf.counts(stream);
     int least = Arrays.stream(counts).sorted().toArray()[Zipf.KEYS - K];
     for (Order order : orders) {

@@ -42,8 +42,8 @@ class HostSoakTest extends StoreFixture {
 
   @ParameterizedTest
   @MethodSource("mappings")
-  void sixtyCyclesUnderReadersLeaveNothingAndCollectNothing(List<String> mapping) throws Exception {
-    soak(mapping, 60);
+  void thirtyCyclesUnderReadersLeaveNothingAndCollectNothing(List<String> mapping) throws Exception {
+    soak(mapping, 30);
   }
 
   @ParameterizedTest

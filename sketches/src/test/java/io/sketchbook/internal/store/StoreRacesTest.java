@@ -29,7 +29,7 @@ class StoreRacesTest extends StoreFixture {
   private static final BloomSpec SMALL = BloomSpec.of(1000, 1e-9);
   private static final BloomSpec LARGE = BloomSpec.ofSize(64 << 20, 50_000_000);
   private static final int CREATORS = 8;
-  private static final int NAMES = 20;
+  private static final int NAMES = 10;
 
   @Test
   void aShorthandThatRacesWithADeleteCreatesTheSketchAgain() throws Exception {

@@ -34,6 +34,8 @@
     <test.quickStart>-XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.quickStart>
     <!-- Child JVMs share the cores with each other, and end before the optimizing compiler would pay. -->
     <test.childCompiler>-XX:TieredStopAtLevel=1</test.childCompiler>
+    <!-- A module that starts many child JVMs names the main class from which to archive their classes. -->
+    <test.rehearsal/>
     <test.excludedTags>stress</test.excludedTags>
     <!-- A module whose tests are all slow sets these to none and !no-tag. -->
     <test.quickPhase>test</test.quickPhase>
@@ -182,6 +184,7 @@
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
               <sketchbook.test.childFlags>${test.quickStart} ${test.childCompiler}</sketchbook.test.childFlags>
+              <sketchbook.test.rehearsal>${test.rehearsal}</sketchbook.test.rehearsal>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
               <jqwik.seeds.whenfixed>ALLOW</jqwik.seeds.whenfixed>

@@ -12,6 +12,10 @@
   <artifactId>sketchbook-cli</artifactId>
   <description>The sketchbook command.</description>
 
+  <properties>
+    <test.rehearsal>io.sketchbook.cli.support.Rehearsal</test.rehearsal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.sketchbook</groupId>

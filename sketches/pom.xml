@@ -14,6 +14,7 @@
 
   <properties>
     <kafka.version>4.4.0</kafka.version>
+    <test.rehearsal>io.sketchbook.support.Rehearsal</test.rehearsal>
   </properties>
 
   <dependencies>

@@ -75,7 +75,10 @@ public final class ChildJvm implements AutoCloseable {
     List<String> command = new ArrayList<>(wrapper);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(FLAGS);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+    if (!flags.contains("-cp")) {
+      command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+      command.addAll(ClassArchive.flagsForNextChild());
+    }
     command.addAll(flags);
     command.add(main.getName());
     for (Object argument : arguments) {

@@ -1,16 +1,12 @@
 package io.sketchbook.stress;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.sketchbook.SketchStore;
 import io.sketchbook.testkit.ChildJvm;
-import java.io.File;
+import io.sketchbook.testkit.ClassArchive;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.spi.ToolProvider;
 
 /** Starts workers as cheaply as it can, on each mapping in turn. */
 final class Launcher {
@@ -30,19 +26,9 @@ final class Launcher {
   }
 
   /** Spends some seconds on class-data archives, from which later workers start sooner. */
-  void archiveClasses() throws IOException, InterruptedException {
-    String classPath = classPathOfJars();
+  void archiveClasses() throws IOException {
     for (List<String> flags : flagsByMapping) {
-      Path stage = Files.createTempDirectory(directory, "rehearsal");
-      Path archive = stage.resolve("classes.jsa");
-      flags.addAll(List.of("-cp", classPath));
-      List<String> dumping = new ArrayList<>(flags);
-      dumping.addAll(List.of("-XX:ArchiveClassesAtExit=" + archive, "-Xlog:disable"));
-      try (ChildJvm child = ChildJvm.start(dumping, Launcher.class, stage)) {
-        child.finish();
-      }
-      assertThat(archive).exists();
-      flags.add("-XX:SharedArchiveFile=" + archive);
+      flags.addAll(ClassArchive.create(flags, Launcher.class, directory));
     }
   }
 
@@ -64,21 +50,5 @@ final class Launcher {
       flags.add("-XX:TieredStopAtLevel=1");
     }
     return ChildJvm.start(flags, Worker.class, directory, seat);
-  }
-
-  /** The JVM archives no classes from directories. */
-  private String classPathOfJars() {
-    List<String> jars = new ArrayList<>();
-    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-      if (entry.endsWith(".jar")) {
-        jars.add(entry);
-      } else if (!entry.isEmpty()) {
-        String jar = directory.resolve(jars.size() + ".jar").toString();
-        ToolProvider tool = ToolProvider.findFirst("jar").orElseThrow();
-        assertThat(tool.run(System.out, System.err, "c0f", jar, "-C", entry, ".")).isZero();
-        jars.add(jar);
-      }
-    }
-    return String.join(File.pathSeparator, jars);
   }
 }

@@ -44,7 +44,8 @@ class TopKRecallTest extends StoreFixture {
 
   @Test
   void atLeast99OfTheTop100AreFoundWhenTheyComeLateOrSorted() throws Exception {
-    check(/* length= */ 1_000_000, /* seed= */ 0, Order.HEAVY_KEYS_LAST, Order.SORTED_HEAVIEST_FIRST);
+    check(
+        /* length= */ 1_000_000, /* seed= */ 0, Order.HEAVY_KEYS_LAST, Order.SORTED_HEAVIEST_FIRST);
   }
 
   @Tag("stress")

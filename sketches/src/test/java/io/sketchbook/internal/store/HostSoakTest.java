@@ -42,7 +42,8 @@ class HostSoakTest extends StoreFixture {
 
   @ParameterizedTest
   @MethodSource("mappings")
-  void thirtyCyclesUnderReadersLeaveNothingAndCollectNothing(List<String> mapping) throws Exception {
+  void thirtyCyclesUnderReadersLeaveNothingAndCollectNothing(List<String> mapping)
+      throws Exception {
     soak(mapping, 30);
   }
 

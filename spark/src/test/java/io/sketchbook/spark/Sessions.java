@@ -35,7 +35,9 @@ final class Sessions {
     createHome();
     return on("local-cluster[2,1,1024]")
         .config("spark.executor.extraClassPath", System.getProperty("java.class.path"))
-        .config("spark.executor.extraJavaOptions", String.join(" ", ChildJvm.FLAGS) + " -XX:TieredStopAtLevel=1")
+        .config(
+            "spark.executor.extraJavaOptions",
+            String.join(" ", ChildJvm.FLAGS) + " -XX:TieredStopAtLevel=1")
         .config("spark.executorEnv.SPARK_LOCAL_IP", "127.0.0.1")
         .config("spark.shuffle.io.maxRetries", 0)
         .config("spark.locality.wait", 0)

@@ -36,6 +36,7 @@ import scala.reflect.api.Symbols.SymbolApi;
  * Keeps the module to Spark's public API. What Scala marks {@code private[spark]} is public in the
  * bytecode, so javac accepts it, and only Scala's reflection can tell.
  */
+@Tag("stress")
 @Tag("smoke")
 class PublicApiTest {
   /**

@@ -55,7 +55,10 @@ public abstract class Sketch implements AutoCloseable {
     return spec().newBatch(capacity);
   }
 
-  /** {@return the present length of the sketch's file, in bytes} */
+  /**
+   * {@return the present length of the sketch's file, in bytes} For a fingerprint set in
+   * mid-rebuild, that is the file into which it is moving.
+   */
   public final long sizeInBytes() {
     return read(Kernel::byteSize);
   }

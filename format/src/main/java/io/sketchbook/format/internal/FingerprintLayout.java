@@ -7,7 +7,7 @@ import java.time.Duration;
  * parameters.
  *
  * <pre>
- * | header | clock and builder words, in the first 4,096 bytes | segments of 512 slots of 64 bits |
+ * | header | clock, copied and builder words, in the first 4,096 bytes | segments of 512 slots of 64 bits |
  * </pre>
  *
  * @param terms whose capacity is the size hint
@@ -42,6 +42,9 @@ public record FingerprintLayout(
 
   /** In a cache line of its own, since it changes while every call reads the header. */
   public static final int BUILDER_OFFSET = WALL_ZERO_OFFSET + Geometry.LINE_BYTES;
+
+  /** Set once a later table has every key of this one, though perhaps only in the page cache. */
+  public static final int COPIED_OFFSET = LATEST_TICK_OFFSET + Long.BYTES;
 
   /** So that each segment is one page, which reaches the disk whole. */
   public static final int SLOTS_OFFSET = 4096;

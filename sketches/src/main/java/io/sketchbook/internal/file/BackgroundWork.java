@@ -1,11 +1,16 @@
 package io.sketchbook.internal.file;
 
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CountDownLatch;
+import java.time.Duration;
 import io.sketchbook.offheap.MappedFile;
 import java.util.concurrent.Phaser;
 
 /** The rebuilds that a store is doing on threads of their own, each of which ends with its work. */
 public final class BackgroundWork {
   private final Phaser running = new Phaser(1);
+
+  private final CountDownLatch closing = new CountDownLatch(1);
 
   BackgroundWork() {}
 
@@ -17,8 +22,19 @@ public final class BackgroundWork {
     }
   }
 
-  /** Returns once all work has ended, also that which other work started meanwhile. */
-  public synchronized void await() {
+  /** Waits for a while, and says false if the store is closing. */
+  boolean pause(Duration duration) {
+    try {
+      return !closing.await(duration.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  /** Ends all pauses, and returns once all work has ended, also any that was started meanwhile. */
+  public synchronized void finish() {
+    closing.countDown();
     running.arriveAndAwaitAdvance();
   }
 

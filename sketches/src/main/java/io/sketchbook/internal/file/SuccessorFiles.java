@@ -1,5 +1,6 @@
 package io.sketchbook.internal.file;
 
+import java.time.Duration;
 import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.Layout;
 import io.sketchbook.format.internal.StateWord;
@@ -34,6 +35,11 @@ import java.util.function.DoubleConsumer;
  */
 final class SuccessorFiles implements Successors {
   private static final long STEP_BYTES = 4 << 20;
+
+  private static final Duration LINGER = Duration.ofMillis(50);
+
+  /** How many times its own size a chain needs free, so that lingering never fills the disk. */
+  private static final int SPARE_SPACE = 8;
 
   private final SketchFile file;
   private final StoreDirectory directory;
@@ -88,6 +94,19 @@ final class SuccessorFiles implements Successors {
                       writeBlocks(draft, link, progress);
                       return publish(draft, id, link);
                     }));
+  }
+
+  @Override
+  public long memoryId() {
+    return WriterMark.mayHaveLostAdds(file) ? 0 : WriterMark.ofThisBoot();
+  }
+
+  @Override
+  public boolean linger(long chainBytes) {
+    return directory.isDurable()
+        && directory.root().toFile().getUsableSpace() / SPARE_SPACE > chainBytes
+        && directory.background.pause(LINGER)
+        && !file.mapping.isRetired();
   }
 
   @Override

@@ -56,11 +56,13 @@ final class Census {
   private static int liveIn(
       TableChain chain, SlotTable table, long segment, long now, boolean isLast) {
     long start = SlotTable.offsetOf(segment * SLOTS_PER_SEGMENT);
+    long stamp = table.stampOf(chain.oldestLiveTick(now));
+    long moved = isLast ? 0 : SlotTable.FROZEN;
     int live = 0;
     for (int i = 0; i < SLOTS_PER_SEGMENT; i++) {
       long slot = table.words.getPlain(start + (long) i * Long.BYTES);
       live +=
-          chain.isLive(table.tickOf(slot), now) && (isLast || !SlotTable.isFrozen(slot)) ? 1 : 0;
+          SlotTable.hasStampSince(slot, stamp) & ~(int) (slot & moved);
     }
     return live;
   }

@@ -129,6 +129,11 @@ public final class FingerprintKernel extends MembershipKernel {
   }
 
   @Override
+  public long byteSize() {
+    return chain.last().layout.byteSize();
+  }
+
+  @Override
   protected long largestFileBytes() {
     return chain.tables().stream().mapToLong(table -> table.layout.byteSize()).max().orElseThrow();
   }

@@ -17,13 +17,13 @@ import java.util.concurrent.locks.LockSupport;
  * Decides when a set moves into a new table, and sees that through. One mechanism grows it, shrinks
  * it, drops dead keys and moves the range of its stamps.
  *
- * <p>Background threads build the successor well before it is needed, copy into it, and promote it.
+ * <p>Background threads build the successor well before it is needed, and run the {@link Copier}.
  * No add depends on them. One that needs a successor waits only for a builder that shows progress,
  * and otherwise builds its own. Without a copier, the chain merely stays longer.
  */
 final class Rebuilds {
   /** A builder that has not shown progress for this long is taken for dead or paused. */
-  private static final long PATIENCE_MILLIS = 250;
+  static final long PATIENCE_MILLIS = 250;
 
   /** The longest that an add gives way to a builder that has fallen behind. */
   private static final long BRAKE_NANOS = MILLISECONDS.toNanos(4);
@@ -38,22 +38,18 @@ final class Rebuilds {
   /** A table is rebuilt with this many stamps to spare. */
   private static final int SPARE_STAMPS = 200;
 
-  /** Adders that outrun the copier must not keep it from ever promoting a table. */
-  private static final int MAX_COPIES = 3;
-
   private final MembershipKernel kernel;
   private final Successors successors;
   private final TickClock clock;
   final TableChain chain;
-  private final AtomicBoolean isCopying = new AtomicBoolean();
-  private volatile long lastCopyMillis;
+  private final Copier copier;
 
   Rebuilds(MembershipKernel kernel, SlotTable first, TickClock clock) {
     this.kernel = kernel;
     this.clock = clock;
     successors = kernel.host.successors();
     chain = new TableChain(first, successors, this::extend);
-  }
+ copier = new Copier(kernel.host, successors, chain, clock);}
 
   /** Measures the load, and starts whatever work that calls for. It throws no refusal. */
   void review(long now, boolean mayShrink) {
@@ -70,7 +66,7 @@ final class Rebuilds {
       buildInBackground(last, now);
     }
     if (chain.first().id != 0 || last != chain.first()) {
-      copyInBackground(false);
+      copier.startUnlessRecent();
     }
   }
 
@@ -142,7 +138,7 @@ final class Rebuilds {
             slots = slots == 0 && !last.canHold(now + SPARE_STAMPS) ? last.slots : slots;
             if (slots > 0 && !last.hasSuccessor()) {
               build(last, slots, now);
-              copyUnlessBusy();
+              copier.run();
             } else {
               giveUp(last);
             }
@@ -154,7 +150,7 @@ final class Rebuilds {
     if (!last.hasSuccessor()) {
       build(last, slots, now);
     }
-    copyInBackground(true);
+    copier.start();
   }
 
   private void build(SlotTable last, long slots, long now) {
@@ -212,40 +208,11 @@ final class Rebuilds {
     }
   }
 
-  private void copyInBackground(boolean isUrgent) {
-    long millis = System.currentTimeMillis();
-    if (!isCopying.get() && (isUrgent || Math.abs(millis - lastCopyMillis) > PATIENCE_MILLIS)) {
-      lastCopyMillis = millis;
-      successors.inBackground(this::copyUnlessBusy);
-    }
-  }
-
-  private void copyUnlessBusy() {
-    if (isCopying.compareAndSet(false, true)) {
-      try {
-        kernel.host.tryUpkeep("rebuild", this::copyAndPromote);
-      } finally {
-        isCopying.set(false);
-      }
-    }
-  }
-
-  private boolean copyAndPromote() {
-    kernel.host.requireLive();
-    for (int copies = 0; copies < MAX_COPIES && chain.first().hasSuccessor(); copies++) {
-      chain.copyFirst(clock.now(chain));
-    }
-    if (chain.first().id != 0) {
-      successors.promote(chain.first().id);
-    }
-    return true;
-  }
-
   private FingerprintLayout limits() {
     return (FingerprintLayout) kernel.presentLayout();
   }
 
-  private static boolean isBeingBuilt(SlotTable table) {
+  static boolean isBeingBuilt(SlotTable table) {
     return showsProgress(table.words.getVolatile(BUILDER_OFFSET));
   }
 

@@ -178,7 +178,11 @@ final class SlotTable {
   /** Returns 1 for a slot that has this key with at least this stamp, and else 0. */
   static int holdsSince(long slot, long fingerprint, long stamp) {
     long otherBits = (slot >>> KEY_SHIFT) ^ (fingerprint & STORED);
-    return (int) (((otherBits - 1) & (stamp - 1 - ((slot >>> 1) & MAX_STAMP))) >>> 63);
+    return (int) ((otherBits - 1) >>> 63) & hasStampSince(slot, stamp);
+  }
+
+  static int hasStampSince(long slot, long stamp) {
+    return (int) ((stamp - 1 - ((slot >>> 1) & MAX_STAMP)) >>> 63);
   }
 
   /** Returns the least stamp of a key that was added at this tick or later. */
@@ -208,8 +212,19 @@ final class SlotTable {
     return regionBits | slot >>> KEY_SHIFT;
   }
 
+  /** Freezes a segment, collects its slots that have at least this stamp, and counts them. */
+  int freeze(long segment, long stamp, long[] collected) {
+    long start = offsetOf(segment * SLOTS_PER_SEGMENT);
+    int count = 0;
+    for (int i = 0; i < SLOTS_PER_SEGMENT; i++) {
+      collected[count] = freeze(start + (long) i * Long.BYTES);
+      count += hasStampSince(collected[count], stamp);
+    }
+    return count;
+  }
+
   /** Returns the slot as it is frozen, by this call or an earlier one. */
-  long freeze(long offset) {
+  private long freeze(long offset) {
     long slot = words.getPlain(offset);
     while (!isFrozen(slot) && !words.compareAndSet(offset, slot, slot | FROZEN)) {
       slot = words.getVolatile(offset);

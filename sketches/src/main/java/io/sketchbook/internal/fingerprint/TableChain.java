@@ -1,5 +1,7 @@
 package io.sketchbook.internal.fingerprint;
 
+import static io.sketchbook.format.internal.FingerprintLayout.COPIED_OFFSET;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import static io.sketchbook.internal.fingerprint.SlotTable.DEAD;
 import static io.sketchbook.internal.fingerprint.SlotTable.FROZEN;
 import static io.sketchbook.internal.fingerprint.SlotTable.NO_SLOT;
@@ -46,11 +48,14 @@ final class TableChain {
     void extend(SlotTable table, boolean isFull);
   }
 
+  private static final AtomicReferenceFieldUpdater<TableChain, SlotTable> FIRST =
+      AtomicReferenceFieldUpdater.newUpdater(TableChain.class, SlotTable.class, "first");
+
   private final Successors successors;
   private final Extender extender;
   private final long ticksToLive;
 
-  /** The first table that this process has not seen copied. */
+  /** The first table that this process does not know to be copied. */
   private volatile SlotTable first;
 
   TableChain(SlotTable first, Successors successors, Extender extender) {
@@ -73,8 +78,12 @@ final class TableChain {
   }
 
   List<SlotTable> tables() {
-    List<SlotTable> tables = new ArrayList<>(List.of(first));
-    for (SlotTable table = tables.get(0); table.hasSuccessor(); ) {
+    return tablesFrom(first);
+  }
+
+  List<SlotTable> tablesFrom(SlotTable start) {
+    List<SlotTable> tables = new ArrayList<>(List.of(start));
+    for (SlotTable table = start; table.hasSuccessor(); ) {
       table = next(table);
       tables.add(table);
     }
@@ -84,7 +93,11 @@ final class TableChain {
   /** Returns the successor of a table that has one. */
   SlotTable next(SlotTable table) {
     SlotTable next = table.next;
-    return next != null ? next : open(table);
+    next = next != null ? next : open(table);
+    if (table == first && isCopied(table)) {
+      passOver(table, next);
+    }
+    return next;
   }
 
   boolean isLive(long tick, long now) {
@@ -149,25 +162,34 @@ final class TableChain {
     }
   }
 
-  /** Copies the first table into the later ones, and then leaves it out of this process's calls. */
+  /** Copies the first table into the later ones, and then has all calls leave it out. */
   void copyFirst(long now) {
     SlotTable table = first;
     SlotTable next = next(table);
-    for (long segment = 0; segment < table.segments(); segment++) {
-      copySegment(table, segment, next, now);
+    long memoryId = successors.memoryId();
+    long[] liveSlots = new long[FingerprintLayout.SLOTS_PER_SEGMENT];
+    for (long segment = 0; segment < table.segments() && !isCopied(table); segment++) {
+      long region = table.regionBits(segment);
+      int count = table.freeze(segment, table.stampOf(oldestLiveTick(now)), liveSlots);
+      copyKeys(table, liveSlots, count, region, next);
     }
-    first = next;
+    table.words.compareAndSet(COPIED_OFFSET, table.words.getVolatile(COPIED_OFFSET), memoryId);
+    passOver(table, next);
   }
 
-  private void copySegment(SlotTable table, long segment, SlotTable next, long now) {
-    long region = table.regionBits(segment);
-    long start = SlotTable.offsetOf(segment * FingerprintLayout.SLOTS_PER_SEGMENT);
-    for (int i = 0; i < SlotTable.SEGMENT_BYTES; i += Long.BYTES) {
-      long slot = table.freeze(start + i);
-      long tick = table.tickOf(slot);
-      if (isLive(tick, now)) {
-        copyKey(next, SlotTable.fingerprintOf(slot, region), tick);
-      }
+  /** A copy counts only in the boot that made it, since the successor may not be synced. */
+  private boolean isCopied(SlotTable table) {
+    long word = table.words.getVolatile(COPIED_OFFSET);
+    return word != 0 && word == successors.memoryId();
+  }
+
+  private void passOver(SlotTable copied, SlotTable next) {
+    FIRST.compareAndSet(this, copied, next);
+  }
+
+  private void copyKeys(SlotTable from, long[] slots, int count, long region, SlotTable next) {
+    for (int i = 0; i < count; i++) {
+      copyKey(next, SlotTable.fingerprintOf(slots[i], region), from.tickOf(slots[i]));
     }
   }
 

@@ -27,6 +27,17 @@ public interface Successors {
    */
   void append(Words link, Layout layout, Consumer<Words> prepare, DoubleConsumer progress);
 
+  /**
+   * Returns a number that differs after a reboot, or 0 if an unsynced write may have been lost.
+   */
+  long memoryId();
+
+  /**
+   * Lets background work wait a moment before it promotes a link. Says false, at once, if the
+   * earlier links should go now: the store is closing, or the disk is short of space.
+   */
+  boolean linger(long chainBytes);
+
   /** Makes a link the first, once it has all that the earlier ones hold. The caller does upkeep. */
   void promote(long id);
 

@@ -136,7 +136,7 @@ public final class Store {
         backgroundSync.close();
       }
       try {
-        directory.background.await(); // So that a sketch at rest is one file.
+        directory.background.finish(); // So that a sketch at rest is one file.
         sketches.close();
       } finally {
         FileErrors.run(

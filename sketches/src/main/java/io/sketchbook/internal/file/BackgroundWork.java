@@ -1,10 +1,10 @@
 package io.sketchbook.internal.file;
 
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
 import io.sketchbook.offheap.MappedFile;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Phaser;
+import java.util.concurrent.TimeUnit;
 
 /** The rebuilds that a store is doing on threads of their own, each of which ends with its work. */
 public final class BackgroundWork {

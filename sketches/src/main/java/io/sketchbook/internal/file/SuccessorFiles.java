@@ -1,6 +1,5 @@
 package io.sketchbook.internal.file;
 
-import java.time.Duration;
 import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.Layout;
 import io.sketchbook.format.internal.StateWord;
@@ -16,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

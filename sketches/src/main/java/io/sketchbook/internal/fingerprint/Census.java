@@ -61,8 +61,7 @@ final class Census {
     int live = 0;
     for (int i = 0; i < SLOTS_PER_SEGMENT; i++) {
       long slot = table.words.getPlain(start + (long) i * Long.BYTES);
-      live +=
-          SlotTable.hasStampSince(slot, stamp) & ~(int) (slot & moved);
+      live += SlotTable.hasStampSince(slot, stamp) & ~(int) (slot & moved);
     }
     return live;
   }

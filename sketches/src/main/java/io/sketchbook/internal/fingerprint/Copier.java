@@ -17,7 +17,9 @@ final class Copier {
   /** Adders that outrun the copier must not keep it from ever promoting a table. */
   private static final int MAX_COPIES = 3;
 
-  /** A table that fills by this share while the copier lingers once is outgrown in half a minute. */
+  /**
+   * A table that fills by this share while the copier lingers once is outgrown in half a minute.
+   */
   private static final double BUSY_SHARE = 1.0 / 2000;
 
   /** Copied tables may take twice the space of the one in use, and this much more. */

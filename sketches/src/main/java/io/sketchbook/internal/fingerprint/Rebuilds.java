@@ -10,7 +10,6 @@ import io.sketchbook.format.internal.FingerprintLayout;
 import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.internal.kernel.MembershipKernel;
 import io.sketchbook.internal.kernel.Successors;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -49,7 +48,8 @@ final class Rebuilds {
     this.clock = clock;
     successors = kernel.host.successors();
     chain = new TableChain(first, successors, this::extend);
- copier = new Copier(kernel.host, successors, chain, clock);}
+    copier = new Copier(kernel.host, successors, chain, clock);
+  }
 
   /** Measures the load, and starts whatever work that calls for. It throws no refusal. */
   void review(long now, boolean mayShrink) {

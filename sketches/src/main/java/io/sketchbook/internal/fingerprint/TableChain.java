@@ -1,7 +1,6 @@
 package io.sketchbook.internal.fingerprint;
 
 import static io.sketchbook.format.internal.FingerprintLayout.COPIED_OFFSET;
-import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import static io.sketchbook.internal.fingerprint.SlotTable.DEAD;
 import static io.sketchbook.internal.fingerprint.SlotTable.FROZEN;
 import static io.sketchbook.internal.fingerprint.SlotTable.NO_SLOT;
@@ -10,6 +9,7 @@ import io.sketchbook.format.internal.FingerprintLayout;
 import io.sketchbook.internal.kernel.Successors;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 
 /**
  * The tables of a set, oldest first, and the protocol by which keys move from one to the next while

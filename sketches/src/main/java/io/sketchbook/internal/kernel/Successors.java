@@ -27,9 +27,7 @@ public interface Successors {
    */
   void append(Words link, Layout layout, Consumer<Words> prepare, DoubleConsumer progress);
 
-  /**
-   * Returns a number that differs after a reboot, or 0 if an unsynced write may have been lost.
-   */
+  /** Returns a number that differs after a reboot, or 0 if an unsynced write may have been lost. */
   long memoryId();
 
   /**

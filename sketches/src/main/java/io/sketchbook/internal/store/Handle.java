@@ -65,17 +65,17 @@ public final class Handle implements AutoCloseable {
   private final OpenSketches sketches;
   private volatile OpenSketch sketch;
 
-  /** The sketch's kernel, or null once closed: one load tells a call for one key all it needs. */
-  private volatile @Nullable Kernel kernel;
+  /** The same, or null once closed: one load tells a call for one key all it needs. */
+  private volatile @Nullable OpenSketch open;
 
-  /** The same kernel from this handle's first update on, and until then null. */
-  private volatile @Nullable Kernel updated;
+  /** The same from this handle's first update on, and until then null. */
+  private volatile @Nullable OpenSketch updated;
 
   /** Takes over one count of a sketch's handles. */
   Handle(OpenSketches sketches, OpenSketch sketch) {
     this.sketches = sketches;
     this.sketch = sketch;
-    kernel = sketch.kernel;
+    open = sketch;
   }
 
   /**
@@ -87,11 +87,10 @@ public final class Handle implements AutoCloseable {
 
   public <A> long query(Query<A> query, A argument, long hash) {
     while (true) {
-      Kernel seen = kernel();
-      SketchFile file = SketchFile.of(seen);
-      try (Pin pin = file.mapping.pinForQuery()) {
-        if (file.isCurrent()) {
-          return query.on(seen, argument, hash);
+      OpenSketch seen = open();
+      try (Pin pin = seen.file.mapping.pinForQuery()) {
+        if (seen.file.isCurrent()) {
+          return query.on(seen.kernel, argument, hash);
         }
       } catch (UnmappedException expected) {
         // The handle moves on.
@@ -103,11 +102,10 @@ public final class Handle implements AutoCloseable {
   /** The twin of {@link #query}, since a generic result would box its number. */
   public <A, R> R lookUp(Lookup<A, R> lookup, A argument, long hash) {
     while (true) {
-      Kernel seen = kernel();
-      SketchFile file = SketchFile.of(seen);
-      try (Pin pin = file.mapping.pinForQuery()) {
-        if (file.isCurrent()) {
-          return lookup.on(seen, argument, hash);
+      OpenSketch seen = open();
+      try (Pin pin = seen.file.mapping.pinForQuery()) {
+        if (seen.file.isCurrent()) {
+          return lookup.on(seen.kernel, argument, hash);
         }
       } catch (UnmappedException expected) {
         // The handle moves on.
@@ -131,14 +129,14 @@ public final class Handle implements AutoCloseable {
       long offset,
       long length) {
     while (true) {
-      Kernel seen = updated;
+      OpenSketch seen = updated;
       if (seen == null) {
         seen = becomeWriter();
       }
-      SketchFile file = SketchFile.of(seen);
+      SketchFile file = seen.file;
       try (Pin pin = file.mapping.pinForUpdate()) {
         if (file.beginUpdate(keyForms)) {
-          long result = update.on(seen, argument, hash, count, source, offset, length);
+          long result = update.on(seen.kernel, argument, hash, count, source, offset, length);
           if (file.confirmUpdate() || standsInHeir(seen, keyForms)) {
             return result;
           }
@@ -156,13 +154,13 @@ public final class Handle implements AutoCloseable {
 
   public <A, R> int queryAll(BulkCall<A, R> call, A keys, R results) {
     while (true) {
-      Kernel present = pinPresent();
+      OpenSketch present = pinPresent();
       try {
-        return call.on(present, keys, results);
+        return call.on(present.kernel, keys, results);
       } catch (UnmappedException rebuilt) {
         moveOnFrom(present);
       } finally {
-        unpin(present);
+        present.file.mapping.unpin();
       }
     }
   }
@@ -241,9 +239,9 @@ public final class Handle implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    if (kernel != null) {
+    if (open != null) {
       boolean isWriter = updated != null;
-      kernel = null;
+      open = null;
       updated = null;
       sketches.release(sketch, isWriter);
     }
@@ -253,34 +251,30 @@ public final class Handle implements AutoCloseable {
    * Says whether an update that went to a file which has left the store counts even so, because the
    * sketch was rebuilt from that file. To repeat it would deny a winner its win.
    */
-  private boolean standsInHeir(Kernel stale, int keyForms) {
-    if (!stale.layout.hasSuccessors()) {
+  private boolean standsInHeir(OpenSketch stale, int keyForms) {
+    if (!stale.file.layout.hasSuccessors()) {
       return false;
     }
     moveOnFrom(stale);
-    if (!SketchFile.of(kernel()).isHeirOf(SketchFile.of(stale))) {
+    if (!open().file.isHeirOf(stale.file)) {
       return false;
     }
     updateAll(keyForms, (heir, none, unused) -> 0, this, this); // The heir needs our writer's mark.
     return true;
   }
 
-  /** Returns the present kernel with a pin, which the caller must end by {@link #unpin}. */
-  private Kernel pinPresent() {
-    Kernel seen = kernel();
-    while (!SketchFile.of(seen).pinIfCurrent()) {
+  /** Returns the present sketch with a pin of its mapping, which the caller must end. */
+  private OpenSketch pinPresent() {
+    OpenSketch seen = open();
+    while (!seen.file.pinIfCurrent()) {
       moveOnFrom(seen);
-      seen = kernel();
+      seen = open();
     }
     return seen;
   }
 
-  private static void unpin(Kernel pinned) {
-    SketchFile.of(pinned).mapping.unpin();
-  }
-
-  private Kernel kernel() {
-    Kernel present = kernel;
+  private OpenSketch open() {
+    OpenSketch present = open;
     if (present == null) {
       throw closed();
     }
@@ -288,8 +282,8 @@ public final class Handle implements AutoCloseable {
   }
 
   /** From here on, closing this handle makes the sketch durable. */
-  private synchronized Kernel becomeWriter() {
-    Kernel present = kernel();
+  private synchronized OpenSketch becomeWriter() {
+    OpenSketch present = open();
     if (updated == null) {
       sketch.file.directory.requireWritable();
       sketch.addWriter();
@@ -304,13 +298,13 @@ public final class Handle implements AutoCloseable {
   }
 
   /** Leaves a file that is gone or no longer mapped. */
-  private synchronized void moveOnFrom(Kernel stale) {
-    if (kernel() == stale) {
+  private synchronized void moveOnFrom(OpenSketch stale) {
+    if (open() == stale) {
       sketch = sketches.successorOf(sketch);
-      kernel = sketch.kernel;
+      open = sketch;
       if (updated != null) {
         sketch.addWriter();
-        updated = sketch.kernel;
+        updated = sketch;
       }
     }
   }

@@ -6,11 +6,13 @@ import io.sketchbook.format.internal.CountingLayout;
 import io.sketchbook.format.internal.ExpiringLayout;
 import io.sketchbook.format.internal.FingerprintLayout;
 import io.sketchbook.format.internal.HyperLogLogLayout;
+import io.sketchbook.format.internal.KeyedHyperLogLogLayout;
 import io.sketchbook.format.internal.Layout;
 import io.sketchbook.format.internal.RingLayout;
 import io.sketchbook.format.internal.ScalableLayout;
 import io.sketchbook.format.internal.TopKLayout;
 import io.sketchbook.internal.distinct.HyperLogLogKernel;
+import io.sketchbook.internal.distinct.KeyedKernel;
 import io.sketchbook.internal.filter.BloomKernel;
 import io.sketchbook.internal.filter.CountingKernel;
 import io.sketchbook.internal.filter.ExpiringKernel;
@@ -112,6 +114,12 @@ final class Kinds {
               FingerprintKernel::new,
               (layout, kernel) -> FingerprintSetSpec.ofTable(layout),
               FingerprintSet::new);
+      case KEYED_HYPER_LOG_LOG ->
+          new Registration<>(
+              KeyedHyperLogLogLayout.class,
+              (host, layout, clock) -> new KeyedKernel(host, layout),
+              (layout, kernel) -> new KeyedHyperLogLogSpec(layout),
+              KeyedHyperLogLog::new);
       case RING ->
           new Registration<>(
               RingLayout.class,

@@ -8,6 +8,7 @@ import io.sketchbook.internal.store.Handle;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A handle to one sketch in a store. Any number of threads may share it.
@@ -79,10 +80,7 @@ public abstract class Sketch implements AutoCloseable {
    * while a reader asks for strings.
    */
   public final Set<KeyForm> keyForms() {
-    long state = read(kernel -> kernel.host.state());
-    Set<KeyForm> forms = EnumSet.allOf(KeyForm.class);
-    forms.removeIf(form -> !StateWord.has(state, form.flag));
-    return forms;
+    return forms(flag -> flag);
   }
 
   /**
@@ -132,6 +130,14 @@ public abstract class Sketch implements AutoCloseable {
   /** Applies a function to the present kernel, which stays mapped until the function returns. */
   final <T> T read(Function<Kernel, T> function) {
     return handle.read(function);
+  }
+
+  /** Returns the forms for which the state word has the flag that a function gives. */
+  final Set<KeyForm> forms(IntUnaryOperator flagOf) {
+    long state = read(kernel -> kernel.host.state());
+    Set<KeyForm> forms = EnumSet.allOf(KeyForm.class);
+    forms.removeIf(form -> !StateWord.has(state, flagOf.applyAsInt(form.flag)));
+    return forms;
   }
 
   final void mergeFrom(Sketch other) {

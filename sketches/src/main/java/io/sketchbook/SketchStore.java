@@ -277,6 +277,39 @@ public final class SketchStore implements AutoCloseable {
   }
 
   /**
+   * Opens or creates distinct counters for any number of groups, in one file. Small groups are
+   * counted all but exactly, and large ones with a standard error of 0.59%.
+   *
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @return a handle to the sketch
+   * @throws IllegalArgumentException if an argument is out of range, or the name holds another kind
+   *     of sketch or one that falls short
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
+   */
+  public KeyedHyperLogLog keyedHyperLogLog(String name) {
+    return keyedHyperLogLog(name, HyperLogLogSpec.DEFAULT_PRECISION);
+  }
+
+  /**
+   * Opens or creates distinct counters for any number of groups, in one file. An existing sketch is
+   * opened as it is if its precision is at least this one.
+   *
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @param precision from 3 to 24; two more halve the error of a large group, which is 0.59% at 14
+   * @return a handle to the sketch
+   * @throws IllegalArgumentException if an argument is out of range, or the name holds another kind
+   *     of sketch or one that falls short
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
+   */
+  public KeyedHyperLogLog keyedHyperLogLog(String name, int precision) {
+    return openAtLeast(name, KeyedHyperLogLogSpec.of(precision));
+  }
+
+  /**
    * Opens or creates a Count-Min sketch, which estimates how often each key was added. An existing
    * one is opened as it is if it is not conservative, and its epsilon and delta are at most these.
    *

@@ -1,17 +1,13 @@
 package io.sketchbook;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.sketchbook.internal.frequency.Candidates;
 import io.sketchbook.internal.frequency.Ranking;
 import io.sketchbook.internal.frequency.TopKKernel;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.store.Handle;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the most frequent keys, and estimates the count of any key. Get one from {@link
@@ -79,49 +75,10 @@ public final class TopK extends FrequencySketch {
         });
   }
 
-  /** A frequent key and its estimated count. Entries are equal if both of those are. */
-  public static final class Entry {
-    private final byte[] key;
-    private final long count;
-
+  /** A frequent key and its estimated count, which is never too low. */
+  public static final class Entry extends KeyCount {
     Entry(byte[] key, long count) {
-      this.key = key;
-      this.count = count;
-    }
-
-    /**
-     * {@return a copy of the key's bytes} A key that was added as a {@code long} has 8, in
-     * little-endian order.
-     */
-    public byte[] key() {
-      return key.clone();
-    }
-
-    /**
-     * {@return the key decoded as UTF-8} For a key that was not added as text, use {@link #key}.
-     */
-    public String text() {
-      return new String(key, UTF_8);
-    }
-
-    /** {@return the key's estimated count, which is never too low} */
-    public long count() {
-      return count;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Entry entry && count == entry.count && Arrays.equals(key, entry.key);
-    }
-
-    @Override
-    public int hashCode() {
-      return 31 * Arrays.hashCode(key) + Long.hashCode(count);
-    }
-
-    @Override
-    public String toString() {
-      return text() + "=" + count;
+      super(key, count);
     }
   }
 }

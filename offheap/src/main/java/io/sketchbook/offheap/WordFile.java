@@ -84,6 +84,13 @@ public final class WordFile implements AutoCloseable {
         });
   }
 
+  /** Returns once a range of a file that is open for writing is on the disk, with its length. */
+  public void sync(long offset, long length) throws IOException {
+    try (Words range = map(offset, length)) {
+      range.force();
+    }
+  }
+
   /** Sets whether to write in pieces that ext4 and XFS cache, and map, as huge pages. */
   public void writeHugePages(boolean huge) {
     writeSize = huge ? HUGE_PAGE_BYTES : WRITE_SIZE;

@@ -1,26 +1,19 @@
 package io.sketchbook.format.internal;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
-import io.sketchbook.format.KeyHash;
-import io.sketchbook.format.SketchFormatException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 
 /**
  * A table of bits, and whether it picks winners by claims. The header describes the table of a
- * Bloom filter, and the first stage of a scalable one. A later stage opens with a descriptor: the
- * same fields, zeros, and at 56 a checksum of the bytes before it.
+ * Bloom filter, and the first stage of a scalable one. A later stage opens with a descriptor of the
+ * same fields.
  *
  * <pre>
  * | header or descriptor | claims, if any | lines of 512 bits |
  * </pre>
  */
-public record BloomTableLayout(Geometry geometry, boolean hasClaims) implements Serializable {
-  public static final int DESCRIPTOR_BYTES = Geometry.LINE_BYTES;
-
-  private static final int CHECKSUM_OFFSET = DESCRIPTOR_BYTES - Long.BYTES;
-
+public record BloomTableLayout(Geometry geometry, boolean hasClaims)
+    implements Descriptors.Described, Serializable {
   static BloomTableLayout read(Fields fields) {
     return new BloomTableLayout(Geometry.read(fields), fields.nextBoolean());
   }
@@ -35,10 +28,9 @@ public record BloomTableLayout(Geometry geometry, boolean hasClaims) implements 
     return read(new Fields(descriptor.clear()));
   }
 
+  @Override
   public ByteBuffer encodeDescriptor() {
-    ByteBuffer descriptor = ByteBuffer.allocate(DESCRIPTOR_BYTES).order(LITTLE_ENDIAN);
-    write(new Fields(descriptor));
-    return descriptor.putLong(CHECKSUM_OFFSET, checksum(descriptor)).clear();
+    return Descriptors.encode(this::write);
   }
 
   /**
@@ -46,21 +38,7 @@ public record BloomTableLayout(Geometry geometry, boolean hasClaims) implements 
    */
   public static BloomTableLayout decodeDescriptor(
       ByteBuffer descriptor, long bytesLeft, Object file) {
-    try {
-      if (descriptor.clear().getLong(CHECKSUM_OFFSET) != checksum(descriptor)) {
-        throw new IllegalArgumentException("a stage is missing, or does not match its checksum");
-      }
-      BloomTableLayout stage = read(descriptor);
-      if (!stage.encodeDescriptor().equals(descriptor.clear())) {
-        throw new IllegalArgumentException("a stage has a spare word that is not zero");
-      }
-      if (DESCRIPTOR_BYTES + stage.byteSize() > bytesLeft) {
-        throw new IllegalArgumentException("it ends inside a stage");
-      }
-      return stage;
-    } catch (IllegalArgumentException e) {
-      throw SketchFormatException.damaged(file, String.valueOf(e.getMessage()));
-    }
+    return Descriptors.decode(descriptor, BloomTableLayout::read, "a stage", bytesLeft, file);
   }
 
   public long claimsBytes() {
@@ -68,11 +46,8 @@ public record BloomTableLayout(Geometry geometry, boolean hasClaims) implements 
   }
 
   /** Returns the length of the claims and the lines. */
+  @Override
   public long byteSize() {
     return claimsBytes() + geometry.byteSize();
-  }
-
-  private static long checksum(ByteBuffer descriptor) {
-    return KeyHash.of(descriptor.duplicate().clear().limit(CHECKSUM_OFFSET));
   }
 }

@@ -38,8 +38,10 @@ public record HyperLogLogLayout(long seed, int precision) implements Layout {
   /** A coarser sketch lacks the hash bits that would place its keys in a finer one. */
   @Override
   public MergeRule mergeRule() {
-    return MergeRule.of(this, MergeRule.Effect.UNION)
-        .same("seed", seed)
-        .atLeast("precision", precision);
+    return addTo(MergeRule.of(this, MergeRule.Effect.UNION));
+  }
+
+  MergeRule addTo(MergeRule rule) {
+    return rule.same("seed", seed).atLeast("precision", precision);
   }
 }

@@ -13,7 +13,8 @@ public enum Kind {
   COUNT_MIN(6, "count-min", CountMinLayout::read),
   TOP_K(7, "top-k", TopKLayout::read),
   RING(8, "ring", RingLayout::read),
-  FINGERPRINT_SET(9, "fingerprint-set", FingerprintLayout::read);
+  FINGERPRINT_SET(9, "fingerprint-set", FingerprintLayout::read),
+  KEYED_HYPER_LOG_LOG(10, "keyed-hll", KeyedHyperLogLogLayout::read);
 
   private final int code;
   private final String label;

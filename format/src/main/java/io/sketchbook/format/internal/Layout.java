@@ -22,6 +22,11 @@ public interface Layout extends Serializable {
     return false;
   }
 
+  /** Says whether the sketch keeps named groups in space that it allocates within its file. */
+  default boolean hasHeap() {
+    return false;
+  }
+
   /** Says whether the sketch changes its size by moving, key by key, into a successor file. */
   default boolean hasSuccessors() {
     return false;

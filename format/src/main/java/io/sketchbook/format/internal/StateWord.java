@@ -7,9 +7,11 @@ package io.sketchbook.format.internal;
  * bits  0..2   the forms of key that were added
  *       3      crowded
  *       4      lost adds
+ *       5..7   the forms of the names of groups, in a sketch with a heap
  *       8..9   announcement
  *      16..23  stages added by growth
  *      24..39  notices, modulo 2^16: each tells handles to check the file's name and writer mark
+ *      40..51  power losses, modulo 2^12, in a sketch with a heap
  *      56..63  check byte
  * </pre>
  */
@@ -18,6 +20,12 @@ public final class StateWord {
   public static final int LONG_KEYS = 1 << 1;
   public static final int HASHED_KEYS = 1 << 2;
   public static final int KEY_FORMS = BYTE_KEYS | LONG_KEYS | HASHED_KEYS;
+
+  private static final int GROUP_FORMS_SHIFT = 5;
+  private static final int GROUP_FORMS = KEY_FORMS << GROUP_FORMS_SHIFT;
+
+  /** The flags that say what was added, and so pass into a merge. */
+  public static final int FORMS = KEY_FORMS | GROUP_FORMS;
 
   /** A hint to measure the load of a filter before admitting a new key. */
   public static final int CROWDED = 1 << 3;
@@ -34,9 +42,13 @@ public final class StateWord {
 
   private static final long ANNOUNCEMENT = 3 << 8;
   private static final int GROWTHS_SHIFT = 16;
-  private static final long GROWTHS = 0xFFL << GROWTHS_SHIFT;
+  public static final int MAX_GROWTHS = 0xFF;
+  private static final long GROWTHS = (long) MAX_GROWTHS << GROWTHS_SHIFT;
   private static final int NOTICES_SHIFT = 24;
   private static final long NOTICES = 0xFFFFL << NOTICES_SHIFT;
+  private static final int POWER_LOSSES_SHIFT = 40;
+  private static final long POWER_LOSSES = 0xFFFL << POWER_LOSSES_SHIFT;
+  private static final long OF_A_HEAP = GROUP_FORMS | POWER_LOSSES;
   private static final long FLAGS = KEY_FORMS | CROWDED | LOST_ADDS;
 
   private StateWord() {}
@@ -79,14 +91,34 @@ public final class StateWord {
     return without(state + (1L << GROWTHS_SHIFT), CROWDED);
   }
 
+  /** Returns the flags for groups whose names have these forms of key. */
+  public static int groupForms(int keyForms) {
+    return keyForms << GROUP_FORMS_SHIFT;
+  }
+
+  public static int powerLosses(long state) {
+    return (int) ((state & POWER_LOSSES) >>> POWER_LOSSES_SHIFT);
+  }
+
+  /** Returns the state of a file whose writers went down with their machine. */
+  public static long afterPowerLoss(long state, Layout layout) {
+    long count = layout.hasHeap() ? (state + (1L << POWER_LOSSES_SHIFT)) & POWER_LOSSES : 0;
+    return with((state & ~POWER_LOSSES) | count, LOST_ADDS);
+  }
+
   /** Returns the state of a copy, to whose name nothing has happened yet. */
   public static long ofCopy(long state) {
-    return CheckedWord.of(state & (FLAGS | GROWTHS));
+    return CheckedWord.of(state & (FLAGS | GROWTHS | OF_A_HEAP));
   }
 
   static void validate(long state, Layout layout) {
     CheckedWord.validate("state word", state);
-    long known = FLAGS | ANNOUNCEMENT | NOTICES | (layout.grows() ? GROWTHS : 0);
+    long known =
+        FLAGS
+            | ANNOUNCEMENT
+            | NOTICES
+            | (layout.grows() ? GROWTHS : 0)
+            | (layout.hasHeap() ? OF_A_HEAP : 0);
     if ((state & CheckedWord.VALUE_MASK & ~known) != 0) {
       throw new IllegalArgumentException("its state word has unknown bits");
     }

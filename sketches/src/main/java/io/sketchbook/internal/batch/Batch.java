@@ -35,6 +35,9 @@ public final class Batch {
   public int done;
   public long doneIn;
 
+  /** For a call on pairs, in the batch of their first halves: the batch of their second halves. */
+  public Batch partner = this;
+
   public final LongHashSet distinct = new LongHashSet();
   private final Chunk chunk = new Chunk();
   private final long[] hashes;
@@ -68,7 +71,8 @@ public final class Batch {
 
   public void addHash(long hash, int form) {
     if (kept != null) {
-      throw new UnsupportedOperationException("a top-k's batch needs keys, not their hashes");
+      throw new UnsupportedOperationException(
+          "this batch keeps the bytes of keys, for a top-k or as names of groups, so it takes no hashes");
     }
     add(hash, form, KeyBytes.LONG, 0, 0);
   }
@@ -101,7 +105,7 @@ public final class Batch {
   public KeptKeys keptKeys() {
     if (kept == null) {
       throw new IllegalArgumentException(
-          "a top-k needs the bytes of keys; use a batch from its newBatch");
+          "this sketch needs the bytes of these keys; use a batch from its newBatch");
     }
     return kept;
   }

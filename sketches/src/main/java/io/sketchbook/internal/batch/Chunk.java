@@ -28,7 +28,7 @@ public final class Chunk {
   /** In a chunk of combined keys, how often each came. */
   public final int[] repeats = new int[CAPACITY];
 
-  /** For Count-Min, the least counter of each key so far. */
+  /** For Count-Min, the least counter of each key so far. For pairs, the second hash of each. */
   public final long[] estimates = new long[CAPACITY];
 
   private final short[] recent = new short[4 * CAPACITY];

@@ -23,7 +23,7 @@ public final class KeptKeys {
               + length
               + " bytes is longer than the "
               + maxKeyBytes
-              + " that this top-k keeps; shorten it, or create the sketch with a higher maximum");
+              + " that this sketch keeps; shorten it or, for a top-k, create one with a higher maximum");
     }
   }
 
@@ -42,6 +42,15 @@ public final class KeptKeys {
 
   public byte[] bytes() {
     return bytes;
+  }
+
+  /**
+   * Throws if any of the first keys is longer than a maximum, which a sketch may have of its own.
+   */
+  public void requireLengths(int count, int maxBytes) {
+    for (int i = 0; maxKeyBytes > maxBytes && i < count; i++) {
+      requireLength(length(i), maxBytes);
+    }
   }
 
   public int start(int index) {

@@ -2,13 +2,15 @@ package io.sketchbook.internal.distinct;
 
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import io.sketchbook.Bounds;
+import io.sketchbook.Health;
 import io.sketchbook.format.internal.MergeRule;
 import io.sketchbook.internal.kernel.Kernel;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The union of HyperLogLogs, on the heap and at the lowest of their precisions. */
 public final class DistinctUnion {
-  private static final double STANDARD_ERRORS_FOR_95_PERCENT = 1.96;
+  static final double STANDARD_ERRORS_FOR_95_PERCENT = 1.96;
 
   private @Nullable Kernel first;
   private @Nullable UltraLogLog union;
@@ -27,9 +29,14 @@ public final class DistinctUnion {
   }
 
   public Bounds bounds() {
-    if (union == null) {
-      return new Bounds(0, 0, 0);
-    }
+    return union == null ? new Bounds(0, 0, 0) : bounds(union);
+  }
+
+  static Health health(int precision, boolean mayHaveLostAdds) {
+    return new Health(0, standardError(precision), mayHaveLostAdds, Optional.empty());
+  }
+
+  static Bounds bounds(UltraLogLog union) {
     double estimate = union.getDistinctCountEstimate(UltraLogLog.MAXIMUM_LIKELIHOOD_ESTIMATOR);
     double margin = STANDARD_ERRORS_FOR_95_PERCENT * standardError(union.getP());
     return new Bounds(

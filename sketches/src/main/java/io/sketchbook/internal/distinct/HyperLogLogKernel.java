@@ -2,17 +2,14 @@ package io.sketchbook.internal.distinct;
 
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import io.sketchbook.Health;
-import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.HyperLogLogLayout;
-import io.sketchbook.format.internal.Remix;
 import io.sketchbook.internal.batch.Batch;
 import io.sketchbook.internal.batch.Chunk;
 import io.sketchbook.internal.kernel.Host;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.kernel.KeySetKernel;
 import io.sketchbook.offheap.Words;
-import java.util.Optional;
 
 /** The kernel of a distinct counter: one set of {@link Registers}. */
 public final class HyperLogLogKernel extends KeySetKernel {
@@ -20,15 +17,14 @@ public final class HyperLogLogKernel extends KeySetKernel {
 
   private final Words words;
   private final int precision;
-  private final boolean seeded;
+
   private final long salt;
 
   public HyperLogLogKernel(Host host, HyperLogLogLayout layout) {
     super(host, layout);
     words = host.words;
     precision = layout.precision();
-    seeded = layout.seed() != 0;
-    salt = Remix.salt(layout.seed(), Remix.REGISTERS, 0);
+    salt = Registers.saltFor(layout.seed());
   }
 
   @Override
@@ -43,7 +39,7 @@ public final class HyperLogLogKernel extends KeySetKernel {
 
   @Override
   public Health health(boolean mayHaveLostAdds) {
-    return new Health(0, DistinctUnion.standardError(precision), mayHaveLostAdds, Optional.empty());
+    return DistinctUnion.health(precision, mayHaveLostAdds);
   }
 
   @Override
@@ -72,6 +68,6 @@ public final class HyperLogLogKernel extends KeySetKernel {
   }
 
   private long salted(long hash) {
-    return seeded ? KeyHash.of(hash ^ salt) : hash;
+    return Registers.salted(hash, salt);
   }
 }

@@ -3,6 +3,8 @@ package io.sketchbook.internal.distinct;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.internal.Remix;
 import io.sketchbook.offheap.Words;
 import java.nio.ByteBuffer;
 import java.util.function.Function;
@@ -19,6 +21,20 @@ import java.util.function.Function;
  */
 final class Registers {
   private Registers() {}
+
+  /** Returns the salt for a seed. The default seed has none, so that its registers are hash4j's. */
+  static long saltFor(long seed) {
+    return seed == 0 ? 0 : Remix.salt(seed, Remix.REGISTERS, 0);
+  }
+
+  static long salted(long hash, long salt) {
+    return salt == 0 ? hash : KeyHash.of(hash ^ salt);
+  }
+
+  /** Returns which of the words has the register of a salted hash. */
+  static long wordIndex(int precision, long hash) {
+    return index(precision, hash) / Long.BYTES;
+  }
 
   /** Adds a salted hash, and says whether a register changed. */
   static boolean add(Words words, long start, int precision, long hash) {

@@ -1,4 +1,4 @@
-/** Counts distinct keys: UltraLogLog registers, and their unions. */
+/** Counts distinct keys: UltraLogLog registers, their unions, and one for each of many groups. */
 @NullMarked
 package io.sketchbook.internal.distinct;
 

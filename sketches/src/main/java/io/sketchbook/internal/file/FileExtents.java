@@ -2,6 +2,8 @@ package io.sketchbook.internal.file;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import io.sketchbook.format.internal.Descriptors.Described;
+import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.internal.kernel.Extents;
 import io.sketchbook.offheap.FileErrors;
@@ -15,7 +17,8 @@ import java.util.function.Supplier;
  * Grows a file by extents, and maps those that other processes added.
  *
  * <p>An extent is written and synced before the state word counts it, so neither a kill nor power
- * loss can leave a count without its extent. Each has its own mapping.
+ * loss can leave a count without its extent. Only the extent is synced, since pages that are
+ * written back fault at their next write. Each has its own mapping.
  */
 final class FileExtents implements Extents {
   private final SketchFile file;
@@ -39,13 +42,13 @@ final class FileExtents implements Extents {
     int count = StateWord.growths(file.state());
     return mapped >= count
         || FileErrors.call(
-            "map a stage of",
+            "map more of",
             file.path,
             () -> file.location.visit(file.writable, opened -> mapUpTo(count, opened)) != null);
   }
 
   @Override
-  public void grow(Supplier<Optional<Plan>> planner) {
+  public void grow(Supplier<Optional<Described>> planner) {
     file.upkeep(
         "grow",
         () -> {
@@ -55,7 +58,21 @@ final class FileExtents implements Extents {
         });
   }
 
-  private void add(Plan plan) {
+  @Override
+  public void syncCount() {
+    FileErrors.run(
+        "grow",
+        file.path,
+        () ->
+            file.location.visit(
+                true,
+                opened -> {
+                  file.writeBack.sync(opened, 0, Header.LENGTH);
+                  return true;
+                }));
+  }
+
+  private void add(Described plan) {
     if (FileErrors.call(
         "grow",
         file.path,
@@ -65,16 +82,16 @@ final class FileExtents implements Extents {
     }
   }
 
-  private boolean append(Plan plan, WordFile opened) throws IOException {
+  private boolean append(Described plan, WordFile opened) throws IOException {
     opened.writeHugePages(file.directory.writesHugePages());
-    opened.grow(end, end + DESCRIPTOR_BYTES + plan.length());
+    opened.grow(end, end + DESCRIPTOR_BYTES + plan.byteSize());
     describe(plan, opened);
     return true;
   }
 
-  private void describe(Plan plan, WordFile opened) throws IOException {
-    opened.write(end, plan.descriptor().duplicate());
-    file.writeBack.sync(opened);
+  private void describe(Described plan, WordFile opened) throws IOException {
+    opened.write(end, plan.encodeDescriptor());
+    file.writeBack.sync(opened, end, DESCRIPTOR_BYTES + plan.byteSize());
   }
 
   private boolean mapUpTo(int count, WordFile opened) throws IOException {

@@ -1,6 +1,7 @@
 package io.sketchbook.internal.file;
 
 import io.sketchbook.format.internal.StateWord;
+import io.sketchbook.offheap.IoRunnable;
 import io.sketchbook.offheap.WordFile;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -51,8 +52,19 @@ public final class WriteBack {
 
   /** Syncs what was written through a descriptor, which may meet a failure of earlier adds. */
   public void sync(WordFile descriptor) throws IOException {
+    rememberFailure(() -> file.directory.sync(descriptor));
+  }
+
+  /** Does the same for one range, and leaves the file's other pages as they are. */
+  void sync(WordFile descriptor, long offset, long length) throws IOException {
+    if (file.directory.isDurable()) {
+      rememberFailure(() -> descriptor.sync(offset, length));
+    }
+  }
+
+  private void rememberFailure(IoRunnable sync) throws IOException {
     try {
-      file.directory.sync(descriptor);
+      sync.run();
     } catch (NoSuchFileException moved) {
       throw moved;
     } catch (IOException e) {

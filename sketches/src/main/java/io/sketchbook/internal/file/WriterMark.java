@@ -106,7 +106,7 @@ public final class WriterMark {
     while (true) {
       long mark = of(file);
       if (isStale(file, mark)) {
-        file.raise(StateWord.LOST_ADDS);
+        file.updateState(state -> StateWord.afterPowerLoss(state, file.layout));
         swap(file, mark, NONE);
         file.updateState(StateWord::withNotice);
       } else if (of(file) == mark) {

@@ -3,6 +3,7 @@ package io.sketchbook.internal.filter;
 import static io.sketchbook.internal.filter.FilterMath.BITS;
 
 import io.sketchbook.format.internal.BloomTableLayout;
+import io.sketchbook.format.internal.Descriptors;
 import io.sketchbook.format.internal.FilterTerms;
 import io.sketchbook.format.internal.Geometry;
 import io.sketchbook.format.internal.ScalableLayout;
@@ -47,7 +48,7 @@ public final class GrowthPlan {
       keysLeft -= previous;
     }
     long wanted = Math.max(keys, previous * layout.growthFactor());
-    long bytesLeft = layout.maxBytes() - bytes - BloomTableLayout.DESCRIPTOR_BYTES;
+    long bytesLeft = layout.maxBytes() - bytes - Descriptors.BYTES;
     boolean isShortOfBytes = false;
     for (long size = wanted; size >= keys && stages.length < MAX_STAGES; size = size * 3 / 4) {
       if (size <= Math.min(keysLeft, FilterTerms.MAX_CAPACITY >> 4)) {

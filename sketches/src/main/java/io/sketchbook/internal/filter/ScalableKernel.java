@@ -4,6 +4,7 @@ import io.sketchbook.FilterLoad;
 import io.sketchbook.Health;
 import io.sketchbook.SketchFullException;
 import io.sketchbook.format.internal.BloomTableLayout;
+import io.sketchbook.format.internal.Descriptors;
 import io.sketchbook.format.internal.Geometry;
 import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.ScalableLayout;
@@ -143,14 +144,14 @@ public final class ScalableKernel extends FilterKernel {
   /**
    * Returns nothing if, by the time of our turn to grow, the newest stage has room for the keys.
    */
-  private Optional<Extents.Plan> planStage(int keys) {
+  private Optional<Descriptors.Described> planStage(int keys) {
     if (stages.newest().gauge.hasRoomFor(keys)) {
       return Optional.empty();
     }
     BloomTableLayout next =
         GrowthPlan.nextStage(
             (ScalableLayout) presentLayout(), stages.all(), byteSize(), keys, this);
-    return Optional.of(new Extents.Plan(next.encodeDescriptor(), next.byteSize()));
+    return Optional.of(next);
   }
 
   private boolean winFrom(int first, long hash) {

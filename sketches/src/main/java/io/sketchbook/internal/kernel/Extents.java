@@ -1,6 +1,6 @@
 package io.sketchbook.internal.kernel;
 
-import io.sketchbook.format.internal.Geometry;
+import io.sketchbook.format.internal.Descriptors;
 import io.sketchbook.offheap.Words;
 import java.nio.ByteBuffer;
 import java.util.Optional;
@@ -12,10 +12,7 @@ import java.util.function.Supplier;
  * them.
  */
 public interface Extents {
-  int DESCRIPTOR_BYTES = Geometry.LINE_BYTES;
-
-  /** An extent to be added, and its length without the descriptor. */
-  record Plan(ByteBuffer descriptor, long length) {}
+  int DESCRIPTOR_BYTES = Descriptors.BYTES;
 
   /** The kernel's side, which gets each extent once, in order. */
   interface Reader {
@@ -39,5 +36,8 @@ public interface Extents {
   /**
    * Waits until nobody else is growing, catches up, and adds an extent if the planner wants one.
    */
-  void grow(Supplier<Optional<Plan>> planner);
+  void grow(Supplier<Optional<Descriptors.Described>> planner);
+
+  /** Returns once the disk has the count of all adopted extents, so that links may lead there. */
+  void syncCount();
 }

@@ -157,7 +157,7 @@ public final class Handle implements AutoCloseable {
       OpenSketch present = pinPresent();
       try {
         return call.on(present.kernel, keys, results);
-      } catch (UnmappedException rebuilt) {
+      } catch (UnmappedException moved) {
         moveOnFrom(present);
       } finally {
         present.file.mapping.unpin();
@@ -186,7 +186,7 @@ public final class Handle implements AutoCloseable {
           try {
             Merges.merge(target, source);
           } catch (UnmappedException e) {
-            sourceMoved.set(source.layout.hasSuccessors() && !source.host.isLive());
+            sourceMoved.set(!source.host.isLive());
             if (!sourceMoved.get()) {
               throw e;
             }

@@ -51,7 +51,7 @@ final class Image implements AutoCloseable {
     ByteBuffer header = Header.encode(layout);
     header.putLong(
         Header.STATE_OFFSET,
-        WriterMark.mayHaveLostAdds(file) ? StateWord.with(state, StateWord.LOST_ADDS) : state);
+        WriterMark.mayHaveLostAdds(file) ? StateWord.afterPowerLoss(state, layout) : state);
     kernel.describeImage(header);
     // After the state was read, so that the length covers every extent that it counts.
     if (!file.isLive()) {

@@ -14,7 +14,7 @@ final class Merges {
   /** Takes a source into a target, with its forms of key and its doubt about lost adds. */
   static void merge(Kernel target, Kernel source) {
     checkOfSources(target).accept(source);
-    int forms = (int) source.host.state() & StateWord.KEY_FORMS;
+    int forms = (int) source.host.state() & StateWord.FORMS;
     boolean lostAdds = WriterMark.mayHaveLostAdds(SketchFile.of(source));
     target.host.raise(forms | (lostAdds ? StateWord.LOST_ADDS : 0));
     target.merge(source);

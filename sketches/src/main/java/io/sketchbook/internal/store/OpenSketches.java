@@ -109,9 +109,9 @@ public final class OpenSketches implements SketchFile.Owner {
       }
       try {
         return reader.apply(sketch);
-      } catch (UnmappedException rebuilt) {
-        if (!sketch.file.layout.hasSuccessors() || sketch.file.isStillFound()) {
-          throw rebuilt; // It is about another sketch.
+      } catch (UnmappedException moved) {
+        if (sketch.file.isStillFound()) {
+          throw moved; // It is about another sketch.
         }
       } finally {
         sketch.file.mapping.unmap();

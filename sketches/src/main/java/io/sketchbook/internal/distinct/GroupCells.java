@@ -1,0 +1,223 @@
+package io.sketchbook.internal.distinct;
+
+import static io.sketchbook.internal.distinct.Blocks.NONE;
+import static io.sketchbook.internal.distinct.Blocks.REGISTERS;
+import static io.sketchbook.internal.distinct.Blocks.isRegisters;
+import static io.sketchbook.internal.distinct.Blocks.linkOf;
+
+import io.sketchbook.offheap.Words;
+
+/**
+ * The keys of a group: a few tokens in its record, and then a chain of {@link Blocks}, each as
+ * large as all before it, that may end in registers. The group is the union of them all, so nothing
+ * moves under a writer, and a token that is there twice does no harm.
+ *
+ * <ol>
+ *   <li>A block is published, empty, by one CAS on a link that was 0. A kill leaks it at worst.
+ *   <li>An add tries the newest block, of which the word before the first has a hint. Only if that
+ *       is full does it try all in turn, and then append one. So a repeat never allocates.
+ *   <li>Registers are appended only after more distinct tokens than {@link Tokens#limit}. An
+ *       estimate thus depends on the set of keys alone, and not on their order.
+ *   <li>A hint may reach the disk before the links that lead to its block. So it carries the count
+ *       of power losses, and is void after the next.
+ * </ol>
+ */
+final class GroupCells {
+  private static final int FIRST_BLOCK_WORDS = 3;
+
+  /** A table for a known number of tokens is this full, which leaves each a place in its window. */
+  private static final double COMPACT_LOAD = 0.8;
+
+  private final Heap heap;
+  private final int precision;
+
+  GroupCells(Heap heap, int precision) {
+    this.heap = heap;
+    this.precision = precision;
+  }
+
+  /** Adds a key by its salted hash. */
+  void add(long record, long hash) {
+    long newest = newestBlock(GroupRecords.firstBlock(heap.get(record)));
+    if (newest == NONE || !put(newest, hash)) {
+      addToAny(record, hash);
+    }
+  }
+
+  /** Returns the last block that a hint names, or else the first, which may be none. */
+  long newestBlock(long first) {
+    if (first == NONE || isRegisters(first)) {
+      return first;
+    }
+    long hint = heap.get(linkOf(first) - 1);
+    return hint != 0 && hint >>> Blocks.BITS == heap.powerLosses() ? hint : first;
+  }
+
+  /** Returns the word of a block at which an add begins. */
+  long homeIn(long block, long hash) {
+    return linkOf(block)
+        + (isRegisters(block)
+            ? Registers.wordIndex(precision, hash)
+            : 1 + Tokens.homeOf(Tokens.storedFor(hash), Blocks.tokenWords(block)));
+  }
+
+  /** Gives all of a group's tokens and registers to a union. */
+  void read(long record, GroupUnion union) {
+    long head = heap.getVolatile(record);
+    readTokens(GroupRecords.tokensOf(record, head), GroupRecords.tokenWords(head), union);
+    long link = record;
+    for (long block = GroupRecords.firstBlock(head); block != NONE; block = heap.get(link)) {
+      link = heap.requireAfter(link, linkOf(block));
+      if (isRegisters(block)) {
+        union.add(
+            Registers.copy(heap.wordsOf(link), Heap.offsetOf(link), precision, heap::damaged));
+        return;
+      }
+      readTokens(link + 1, Blocks.tokenWords(block), union);
+    }
+  }
+
+  /** Returns the words of tokens with which to create the record of a group that is merged in. */
+  static int recordWordsFor(GroupUnion keys) {
+    int words = (keys.tokenCount() + 1) / 2;
+    return keys.hasRegisters() || words > GroupRecords.MAX_TOKEN_WORDS ? 1 : words;
+  }
+
+  /** Takes in a group of another sketch. A group that has no block yet gets one that just fits. */
+  void merge(long record, GroupUnion keys) {
+    long head = heap.getVolatile(record);
+    long words = (long) Math.ceil(keys.tokenCount() / COMPACT_LOAD / 2);
+    if (keys.hasRegisters()) {
+      long link = linkOf(registersOf(record));
+      Registers.merge(heap.wordsOf(link), Heap.offsetOf(link), precision, keys.registers());
+      return;
+    } else if (GroupRecords.firstBlock(head) == NONE
+        && keys.tokenCount() > 2 * GroupRecords.MAX_TOKEN_WORDS) {
+      append(record, NONE, Blocks.classFor(words));
+    }
+    keys.forEachToken(token -> add(record, Tokens.hashOf(token)));
+  }
+
+  /** In a copy that nobody else can see, cuts the links to blocks from one link on. */
+  void cutAt(long end, long record) {
+    long head = heap.get(record);
+    long first = GroupRecords.firstBlock(head);
+    if (linkOf(first) >= end) {
+      heap.set(record, GroupRecords.withFirstBlock(head, NONE));
+    } else if (first != NONE && !isRegisters(first)) {
+      cutIfBeyond(end, linkOf(first) - 1);
+      for (long block = first; block != NONE && !isRegisters(block); block = after(record, block)) {
+        cutIfBeyond(end, linkOf(block));
+      }
+    }
+  }
+
+  private void cutIfBeyond(long end, long link) {
+    if (linkOf(heap.get(link)) >= end) {
+      heap.set(link, 0);
+    }
+  }
+
+  private boolean put(long block, long hash) {
+    long link = linkOf(block);
+    if (isRegisters(block)) {
+      Registers.add(heap.wordsOf(link), Heap.offsetOf(link), precision, hash);
+      return true;
+    }
+    return putToken(link + 1, Blocks.tokenWords(block), hash);
+  }
+
+  private boolean putToken(long table, long words, long hash) {
+    return Tokens.put(heap.wordsOf(table), Heap.offsetOf(table), words, Tokens.storedFor(hash));
+  }
+
+  private void addToAny(long record, long hash) {
+    long head = heap.get(record);
+    long words = GroupRecords.tokenWords(head);
+    boolean isPut = putToken(GroupRecords.tokensOf(record, head), words, hash);
+    for (long block = NONE; !isPut; ) {
+      long next = after(record, block);
+      block = next != NONE ? next : append(record, block, classAfter(block, words));
+      isPut = put(block, hash);
+      words += Blocks.tokenWords(block);
+      if (isPut) {
+        raiseHint(record, block);
+      }
+    }
+  }
+
+  private int classAfter(long full, long wordsSoFar) {
+    long table = linkOf(full) + 1;
+    long limit = Tokens.limit(precision);
+    boolean isLarge =
+        full != NONE
+            && 2 * Blocks.tokenWords(full) > limit
+            && Tokens.count(heap.wordsOf(table), Heap.offsetOf(table), Blocks.tokenWords(full))
+                > limit;
+    // The bound holds for any chain but a damaged one, which must not make the file huge.
+    return isLarge
+        ? REGISTERS
+        : Blocks.classFor(Math.max(FIRST_BLOCK_WORDS, Math.min(wordsSoFar, 2 * limit)));
+  }
+
+  private long registersOf(long record) {
+    long block = NONE;
+    while (!isRegisters(block)) {
+      long next = after(record, block);
+      block = next != NONE ? next : append(record, block, REGISTERS);
+    }
+    raiseHint(record, block);
+    return block;
+  }
+
+  /** Returns the block that follows a block of tokens, or the first if that is none. */
+  private long after(long record, long block) {
+    long link = block == NONE ? record : linkOf(block);
+    long word = heap.getVolatile(link);
+    long next = block == NONE ? GroupRecords.firstBlock(word) : word;
+    if (next != NONE) {
+      heap.requireAfter(link, linkOf(next));
+    }
+    return next;
+  }
+
+  /** Gives the last block a successor, and returns that of this call or of a rival. */
+  private long append(long record, long last, int sizeClass) {
+    boolean isRegisters = sizeClass == REGISTERS;
+    int hintWords = last == NONE && !isRegisters ? 1 : 0;
+    long words = isRegisters ? (1L << precision) / Long.BYTES : 1 + Blocks.tokenWords(sizeClass);
+    long block = Blocks.of(heap.allocate(hintWords + words, 1) + hintWords, sizeClass);
+    if (last == NONE) {
+      long head = GroupRecords.withFirstBlock(heap.get(record), NONE);
+      heap.compareAndSet(record, head, GroupRecords.withFirstBlock(head, block));
+    } else {
+      heap.compareAndSet(linkOf(last), NONE, block);
+    }
+    return after(record, last);
+  }
+
+  /** A CAS that is lost leaves a hint that is merely old, and the next full block mends that. */
+  private void raiseHint(long record, long block) {
+    long first = after(record, NONE);
+    if (linkOf(block) > linkOf(newestBlock(first))) {
+      long link = linkOf(first) - 1;
+      heap.compareAndSet(link, heap.get(link), (long) heap.powerLosses() << Blocks.BITS | block);
+    }
+  }
+
+  private void readTokens(long table, long size, GroupUnion union) {
+    Words words = heap.wordsOf(table);
+    long start = Heap.offsetOf(table);
+    for (long index = 0; index < size; index++) {
+      for (long word = words.getPlain(start + index * Long.BYTES);
+          word != 0;
+          word >>>= Integer.SIZE) {
+        int token = (int) word - 1;
+        if (!Tokens.isValid(token)) {
+          throw heap.damaged("one of its groups holds a token that no key gives");
+        }
+        union.add(token);
+      }
+    }
+  }
+}

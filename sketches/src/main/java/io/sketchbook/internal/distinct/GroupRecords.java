@@ -1,0 +1,115 @@
+package io.sketchbook.internal.distinct;
+
+import static io.sketchbook.format.internal.KeyedHyperLogLogLayout.MAX_GROUP_BYTES;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import io.sketchbook.format.internal.keys.KeyBytes;
+import io.sketchbook.offheap.Words;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * The record of a group: a head word, the name padded with zeros, and a few words of tokens.
+ *
+ * <pre>
+ * head:  bits 0..12  bytes of the name    13..18  words of tokens    19..63  the first block, or 0
+ * </pre>
+ *
+ * A name is passed as {@link KeyBytes} describes, in an array or as a {@code long}.
+ */
+final class GroupRecords {
+  static final int MAX_TOKEN_WORDS = 32;
+
+  private static final int LENGTH_BITS = 13;
+  private static final int BLOCK_SHIFT = 19;
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
+
+  private GroupRecords() {}
+
+  /** Returns a link to a new record, which nobody else knows yet. */
+  static long create(Heap heap, Object name, long start, int length, int tokenWords) {
+    long record = heap.allocate(1 + wordsFor(length) + tokenWords, 1);
+    heap.set(record, (long) tokenWords << LENGTH_BITS | length);
+    for (int i = 0; i < length; i += Long.BYTES) {
+      heap.set(record + 1 + i / Long.BYTES, wordOf(name, start + i, length - i));
+    }
+    return record;
+  }
+
+  static boolean hasName(Heap heap, long record, Object name, long start, int length) {
+    Words words = heap.wordsOf(record);
+    long offset = Heap.offsetOf(record);
+    long head = words.getPlain(offset);
+    if (nameLength(head) != length || head == 0) {
+      return false;
+    }
+    long difference = 0;
+    for (int i = 0; i < length; i += Long.BYTES) {
+      difference |= words.getPlain(offset + Long.BYTES + i) ^ wordOf(name, start + i, length - i);
+    }
+    return difference == 0;
+  }
+
+  static byte[] name(Heap heap, long record) {
+    int length = nameLength(heap.get(record));
+    if (length > MAX_GROUP_BYTES) {
+      throw heap.damaged("one of its groups has a name of " + length + " bytes");
+    }
+    ByteBuffer padded = ByteBuffer.allocate(wordsFor(length) * Long.BYTES).order(LITTLE_ENDIAN);
+    for (long link = record + 1; padded.hasRemaining(); link++) {
+      padded.putLong(heap.get(link));
+    }
+    return Arrays.copyOf(padded.array(), length);
+  }
+
+  /** Says whether a word of the head or name is zero, as if it had never reached the disk. */
+  static boolean mayBeUnwritten(Heap heap, long record) {
+    boolean hasZero = false;
+    for (long link = record; link < tokensOf(record, heap.get(record)); link++) {
+      hasZero |= heap.get(link) == 0;
+    }
+    return hasZero;
+  }
+
+  static long tokensOf(long record, long head) {
+    return record + 1 + wordsFor(nameLength(head));
+  }
+
+  static int tokenWords(long head) {
+    return (int) (head & ((1 << BLOCK_SHIFT) - 1)) >>> LENGTH_BITS;
+  }
+
+  static long firstBlock(long head) {
+    return head >>> BLOCK_SHIFT;
+  }
+
+  static long withFirstBlock(long head, long block) {
+    return (head & ((1 << BLOCK_SHIFT) - 1)) | block << BLOCK_SHIFT;
+  }
+
+  private static int nameLength(long head) {
+    return (int) head & ((1 << LENGTH_BITS) - 1);
+  }
+
+  private static int wordsFor(int bytes) {
+    return (bytes + Long.BYTES - 1) / Long.BYTES;
+  }
+
+  /** Returns the next 8 bytes of a name that has this many left, padded with zeros. */
+  private static long wordOf(Object name, long start, int left) {
+    if (!(name instanceof byte[] bytes)) {
+      return start;
+    } else if (start + Long.BYTES <= bytes.length) {
+      int spareBits = Byte.SIZE * Math.max(0, Long.BYTES - left);
+      return (long) WORD.get(bytes, (int) start) & (-1L >>> spareBits);
+    }
+    long word = 0;
+    for (int i = 0; i < left; i++) {
+      word |= (bytes[(int) start + i] & 0xFFL) << (i * Byte.SIZE);
+    }
+    return word;
+  }
+}

@@ -1,0 +1,102 @@
+package io.sketchbook.internal.distinct;
+
+import static io.sketchbook.format.internal.Geometry.LINE_BYTES;
+import static io.sketchbook.format.internal.Geometry.WORDS_PER_LINE;
+import static io.sketchbook.format.internal.KeyedHyperLogLogLayout.ROOT_BITS;
+import static io.sketchbook.internal.distinct.GroupIndex.CHILD_BITS;
+
+import io.sketchbook.format.KeyHash;
+
+/**
+ * One pass over a part of a {@link GroupIndex}, while writers go on. It meets each group once, and
+ * misses none that was there when it began.
+ */
+final class GroupWalk {
+  interface Visitor {
+    void visit(byte[] name, long hash, long record);
+  }
+
+  private final GroupIndex index;
+  private final Heap heap;
+  private final GroupPart part;
+  private final long end;
+  private final Visitor visitor;
+  private long nodes;
+
+  private GroupWalk(GroupIndex index, GroupPart part, long end, Visitor visitor) {
+    this.index = index;
+    this.part = part;
+    this.end = end;
+    this.visitor = visitor;
+    heap = index.heap;
+  }
+
+  static void visit(GroupIndex index, GroupPart part, Visitor visitor) {
+    new GroupWalk(index, part, Long.MAX_VALUE, visitor).visitRoots();
+  }
+
+  /** In a copy that nobody else can see, cuts all links from one on, and visits what is left. */
+  static void cutAt(long end, GroupIndex index, Visitor visitor) {
+    new GroupWalk(index, GroupPart.ALL, end, visitor).visitRoots();
+  }
+
+  private void visitRoots() {
+    long last = GroupIndex.rootOf(part.lastPath());
+    for (long root = GroupIndex.rootOf(part.firstPath()); root <= last; root += WORDS_PER_LINE) {
+      visitNode(root, root / WORDS_PER_LINE << -ROOT_BITS, 0);
+    }
+  }
+
+  /** Takes the least path that leads through the node. */
+  private void visitNode(long node, long path, int depth) {
+    if (depth == GroupIndex.MAX_DEPTH || ++nodes > heap.byteSize() / LINE_BYTES) {
+      throw heap.damaged("its index is not a tree");
+    }
+    int bits = ROOT_BITS + depth * CHILD_BITS;
+    long fork = heap.getVolatile(node);
+    for (int i = 1; i < WORDS_PER_LINE; i++) {
+      long entry = heap.get(node + i);
+      if (GroupIndex.recordOf(entry) >= end) {
+        cutFrom(node, i);
+        return;
+      } else if (entry != 0) {
+        visitEntry(entry, path, bits);
+      }
+    }
+    if (GroupIndex.childrenOf(fork) >= end) {
+      heap.set(node, 0);
+    } else if (fork != 0) {
+      for (long choice = 0; choice < 1 << CHILD_BITS; choice++) {
+        long childPath = path | choice << -(bits + CHILD_BITS);
+        if (part.overlaps(childPath, bits + CHILD_BITS)) {
+          visitNode(index.childOf(node, fork, childPath, depth), childPath, depth + 1);
+        }
+      }
+    }
+  }
+
+  /** Passes over a record that a power loss, or a snapshot, caught before it was written. */
+  private void visitEntry(long entry, long nodePath, int bits) {
+    long record = GroupIndex.recordOf(entry);
+    byte[] name = GroupRecords.name(heap, record);
+    long hash = KeyHash.of(name);
+    long path = index.pathOf(hash);
+    if (heap.get(record) != 0
+        && GroupIndex.isFor(entry, hash)
+        && (path ^ nodePath) >>> -bits == 0) {
+      if (part.overlaps(path, Long.SIZE)) {
+        visitor.visit(name, hash, record);
+      }
+    } else if (!GroupRecords.mayBeUnwritten(heap, record)) {
+      throw heap.damaged("the name of one of its groups does not match its index");
+    }
+  }
+
+  /** All that follows an entry in its node, and below it, came later still. */
+  private void cutFrom(long node, int entry) {
+    heap.set(node, 0);
+    for (int i = entry; i < WORDS_PER_LINE; i++) {
+      heap.set(node + i, 0);
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package io.sketchbook.internal.distinct;
+
+import static io.sketchbook.internal.distinct.GroupIndex.NONE;
+
+import io.sketchbook.Health;
+import io.sketchbook.format.KeyHash;
+import io.sketchbook.format.SketchFormatException;
+import io.sketchbook.format.internal.KeyedHyperLogLogLayout;
+import io.sketchbook.internal.batch.Batch;
+import io.sketchbook.internal.batch.Chunk;
+import io.sketchbook.internal.batch.KeptKeys;
+import io.sketchbook.internal.kernel.Host;
+import io.sketchbook.internal.kernel.Kernel;
+import java.util.function.Function;
+
+/**
+ * The kernel of a keyed HyperLogLog: a {@link GroupIndex} leads to each group's {@link GroupCells},
+ * and both lie in a {@link Heap}. Every read and write is checked against its extent, so a damaged
+ * link can at worst lead outside that, which each call here turns into a format error.
+ */
+public final class KeyedKernel extends Kernel {
+  /** Most groups never get more than the two tokens of one word. */
+  private static final int RECORD_TOKEN_WORDS = 1;
+
+  public final int precision;
+  private final Heap heap;
+  private final GroupIndex index;
+  private final GroupCells cells;
+  private final PairChunks chunks;
+  private final long keySalt;
+
+  public KeyedKernel(Host host, KeyedHyperLogLogLayout layout) {
+    super(host, layout);
+    precision = layout.counter().precision();
+    heap = new Heap(host, GroupIndex.ROOT_WORDS);
+    index = new GroupIndex(heap, layout.seed());
+    cells = new GroupCells(heap, precision);
+    chunks = new PairChunks(index, cells);
+    keySalt = Registers.saltFor(layout.seed());
+  }
+
+  /** Adds a key to a group, whose name is given as {@link GroupRecords} takes it. */
+  public void add(long groupHash, Object name, long start, int length, long keyHash) {
+    try {
+      long record = index.find(groupHash, name, start, length, RECORD_TOKEN_WORDS);
+      cells.add(record, Registers.salted(keyHash, keySalt));
+    } catch (IndexOutOfBoundsException e) {
+      throw wildLink();
+    }
+  }
+
+  /** Adds each key to the group at its index. */
+  public int addAll(Batch groups, Batch keys) {
+    groups.keptKeys().requireLengths(groups.size(), KeyedHyperLogLogLayout.MAX_GROUP_BYTES);
+    groups.partner = keys;
+    try {
+      return groups.inChunks(KeyedKernel::addChunk, this, groups);
+    } catch (IndexOutOfBoundsException e) {
+      throw wildLink();
+    }
+  }
+
+  /** Adds the keys of one group, if there is such a group, to a union. */
+  public void read(byte[] name, int start, int length, GroupUnion union) {
+    guarded(
+        () -> {
+          long record = index.find(KeyHash.of(name, start, length), name, start, length, 0);
+          if (record != NONE) {
+            cells.read(record, union);
+          }
+        });
+  }
+
+  /** Adds the keys of each group in a part to the union that a function gives for its name. */
+  public void read(GroupPart part, Function<byte[], GroupUnion> unions) {
+    visit(part, (name, hash, record) -> cells.read(record, unions.apply(name)));
+  }
+
+  @Override
+  public Health health(boolean mayHaveLostAdds) {
+    return DistinctUnion.health(precision, mayHaveLostAdds);
+  }
+
+  @Override
+  public long byteSize() {
+    return heap.byteSize();
+  }
+
+  @Override
+  public void verify() {
+    heap.end();
+    read(GroupPart.ALL, name -> new GroupUnion(precision));
+  }
+
+  /**
+   * A copy is read from its start to its end while writers go on, so it can have links to what was
+   * allocated after its last cursor was read. All those adds came after the copy began.
+   */
+  @Override
+  public void restore() {
+    long end = heap.end();
+    guarded(() -> GroupWalk.cutAt(end, index, (name, hash, record) -> cells.cutAt(end, record)));
+    heap.clearFromEnd();
+    verify();
+  }
+
+  @Override
+  public void merge(Kernel source) {
+    KeyedKernel other = (KeyedKernel) source;
+    other.visit(
+        GroupPart.ALL,
+        (name, hash, theirs) -> {
+          GroupUnion keys = GroupUnion.forMerge(precision);
+          other.cells.read(theirs, keys);
+          if (!keys.isEmpty()) {
+            guarded(() -> merge(name, hash, keys));
+          }
+        });
+  }
+
+  private void merge(byte[] name, long hash, GroupUnion keys) {
+    cells.merge(index.find(hash, name, 0, name.length, GroupCells.recordWordsFor(keys)), keys);
+  }
+
+  private int addChunk(Chunk chunk, Batch groups) {
+    long[] keyHashes = chunk.estimates;
+    for (int i = 0; i < chunk.size; i++) {
+      keyHashes[i] = Registers.salted(groups.partner.hash(chunk.start + i), keySalt);
+    }
+    long[] records = chunks.findRecords(chunk);
+    chunks.fetchCells(chunk, records, keyHashes);
+    KeptKeys names = groups.keptKeys();
+    for (int i = 0; i < chunk.size; i++) {
+      int start = names.start(chunk.start + i);
+      int length = names.length(chunk.start + i);
+      long record = records[i];
+      if (record == NONE || !GroupRecords.hasName(heap, record, names.bytes(), start, length)) {
+        record = index.find(chunk.hashes[i], names.bytes(), start, length, RECORD_TOKEN_WORDS);
+      }
+      cells.add(record, keyHashes[i]);
+    }
+    return chunk.size;
+  }
+
+  private void visit(GroupPart part, GroupWalk.Visitor visitor) {
+    guarded(() -> GroupWalk.visit(index, part, visitor));
+  }
+
+  private void guarded(Runnable work) {
+    try {
+      work.run();
+    } catch (IndexOutOfBoundsException e) {
+      throw wildLink();
+    }
+  }
+
+  private SketchFormatException wildLink() {
+    return host.damaged("one of its links leads outside its extent");
+  }
+}

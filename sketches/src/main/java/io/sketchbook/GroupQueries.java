@@ -131,7 +131,9 @@ final class GroupQueries implements DistinctCounts {
           (name, keys) -> {
             // A kill can leave a group without its first key.
             if (!keys.isEmpty()) {
-              action.accept(name.array(), keys);
+              byte[] bytes = new byte[name.remaining()];
+ name.get(0, bytes);
+ action.accept(bytes, keys);
             }
           });
       unions.clear();

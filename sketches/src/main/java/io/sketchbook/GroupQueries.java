@@ -132,8 +132,8 @@ final class GroupQueries implements DistinctCounts {
             // A kill can leave a group without its first key.
             if (!keys.isEmpty()) {
               byte[] bytes = new byte[name.remaining()];
- name.get(0, bytes);
- action.accept(bytes, keys);
+              name.get(0, bytes);
+              action.accept(bytes, keys);
             }
           });
       unions.clear();

@@ -28,6 +28,11 @@ final class Blocks {
     return (block & 0xFF) == REGISTERS;
   }
 
+  /** Returns 1 for registers and else 0, without a branch. */
+  static int registersBit(long block) {
+    return (int) ((block & 0xFF) + 1) >>> Byte.SIZE;
+  }
+
   /** Returns the words of tokens in a block, or a size class. Classes are about a tenth apart. */
   static long tokenWords(long block) {
     return (8 + (block & 7)) << (block >>> 3 & 31) >>> 3;

@@ -38,27 +38,34 @@ final class GroupCells {
 
   /** Adds a key by its salted hash. */
   void add(long record, long hash) {
-    long newest = newestBlock(GroupRecords.firstBlock(heap.get(record)));
-    if (newest == NONE || !put(newest, hash)) {
+    add(record, newestBlock(GroupRecords.firstBlock(heap.get(record))), hash);
+  }
+
+  /** Does the same, given a block of the group that was its newest, or none. */
+  void add(long record, long block, long hash) {
+    if (block == NONE || !put(block, hash)) {
       addToAny(record, hash);
     }
   }
 
-  /** Returns the last block that a hint names, or else the first, which may be none. */
-  long newestBlock(long first) {
-    if (first == NONE || isRegisters(first)) {
-      return first;
-    }
-    long hint = heap.get(linkOf(first) - 1);
-    return hint != 0 && hint >>> Blocks.BITS == heap.powerLosses() ? hint : first;
+  /** Returns the link of the hint before a first block, or of any word if it has none. */
+  static long hintOf(long first) {
+    return (linkOf(first) - 1) & hintMask(first);
   }
 
-  /** Returns the word of a block at which an add begins. */
-  long homeIn(long block, long hash) {
-    return linkOf(block)
-        + (isRegisters(block)
-            ? Registers.wordIndex(precision, hash)
-            : 1 + Tokens.homeOf(Tokens.storedFor(hash), Blocks.tokenWords(block)));
+  /** Returns the block that a hint names if it is valid, and else the first. It has no branch. */
+  static long newestBlock(long first, long hint, int powerLosses) {
+    long isValid = (((hint >>> Blocks.BITS) ^ powerLosses) - 1 & -linkOf(hint)) >> 63;
+    return first ^ ((first ^ hint) & isValid & hintMask(first));
+  }
+
+  /** Returns the word of a block of tokens at which an add begins. */
+  static long homeIn(long block, long hash) {
+    return linkOf(block) + 1 + Tokens.homeOf(Tokens.storedFor(hash), Blocks.tokenWords(block));
+  }
+
+  long registerOf(long block, long hash) {
+    return linkOf(block) + Registers.wordIndex(precision, hash);
   }
 
   /** Gives all of a group's tokens and registers to a union. */
@@ -110,6 +117,15 @@ final class GroupCells {
         cutIfBeyond(end, linkOf(block));
       }
     }
+  }
+
+  /** Returns all ones for a block of tokens, and else 0. */
+  private static long hintMask(long first) {
+    return (-linkOf(first) >> 63) & (Blocks.registersBit(first) - 1);
+  }
+
+  private long newestBlock(long first) {
+    return newestBlock(first, heap.get(hintOf(first)), heap.powerLosses());
   }
 
   private void cutIfBeyond(long end, long link) {

@@ -49,9 +49,9 @@ final class GroupIndex {
     return (fork & CHILDREN_MASK) * WORDS_PER_LINE;
   }
 
-  long childOf(long node, long fork, long path, int depth) {
+  static long childOf(long fork, long path, int depth) {
     long choice = path << (ROOT_BITS + depth * CHILD_BITS) >>> -CHILD_BITS;
-    return heap.requireAfter(node, childrenOf(fork)) + choice * WORDS_PER_LINE;
+    return childrenOf(fork) + choice * WORDS_PER_LINE;
   }
 
   static long recordOf(long entry) {
@@ -63,8 +63,12 @@ final class GroupIndex {
   }
 
   /** Says whether a node's fork shows that none of its entries is for this hash. */
-  static boolean passes(long fork, long hash) {
+  private static boolean passes(long fork, long hash) {
     return fork != 0 && (~fork & filterBits(hash)) != 0;
+  }
+
+  long findOrCreate(long hash, Object name, long start, int length) {
+    return find(hash, name, start, length, GroupRecords.USUAL_TOKEN_WORDS);
   }
 
   /**
@@ -100,7 +104,7 @@ final class GroupIndex {
       if (fork == 0 && tokenWords == 0) {
         return NONE;
       }
-      node = childOf(node, fork != 0 ? fork : split(node, depth), path, depth);
+      node = heap.requireAfter(node, childOf(fork != 0 ? fork : split(node, depth), path, depth));
     }
     throw heap.damaged("its index is deeper than any can be");
   }

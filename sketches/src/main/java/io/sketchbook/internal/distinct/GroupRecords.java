@@ -20,6 +20,9 @@ import java.util.Arrays;
  * A name is passed as {@link KeyBytes} describes, in an array or as a {@code long}.
  */
 final class GroupRecords {
+  /** Most groups never get more than the two tokens of one word. */
+  static final int USUAL_TOKEN_WORDS = 1;
+
   static final int MAX_TOKEN_WORDS = 32;
 
   private static final int LENGTH_BITS = 13;

@@ -43,7 +43,7 @@ final class GroupWalk {
   private void visitRoots() {
     long last = GroupIndex.rootOf(part.lastPath());
     for (long root = GroupIndex.rootOf(part.firstPath()); root <= last; root += WORDS_PER_LINE) {
-      visitNode(root, root / WORDS_PER_LINE << -ROOT_BITS, 0);
+      visitNode(root, (root / WORDS_PER_LINE) << -ROOT_BITS, 0);
     }
   }
 
@@ -69,7 +69,8 @@ final class GroupWalk {
       for (long choice = 0; choice < 1 << CHILD_BITS; choice++) {
         long childPath = path | choice << -(bits + CHILD_BITS);
         if (part.overlaps(childPath, bits + CHILD_BITS)) {
-          visitNode(index.childOf(node, fork, childPath, depth), childPath, depth + 1);
+          long child = heap.requireAfter(node, GroupIndex.childOf(fork, childPath, depth));
+          visitNode(child, childPath, depth + 1);
         }
       }
     }

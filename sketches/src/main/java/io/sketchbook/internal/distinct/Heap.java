@@ -75,6 +75,16 @@ final class Heap implements Extents.Reader {
     return wordsOf(link).getPlain(offsetOf(link));
   }
 
+  /** Reads many words in a loop that does nothing else, so that their cache misses overlap. */
+  void getAll(long[] links, int count, long[] values) {
+    Words[] known = ranges;
+    for (int i = 0; i < count; i++) {
+      int number = (int) (links[i] >>> INDEX_BITS);
+      values[i] =
+          number < known.length ? known[number].getPlain(offsetOf(links[i])) : get(links[i]);
+    }
+  }
+
   long getVolatile(long link) {
     return wordsOf(link).getVolatile(offsetOf(link));
   }

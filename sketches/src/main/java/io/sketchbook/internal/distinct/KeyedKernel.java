@@ -8,7 +8,6 @@ import io.sketchbook.format.SketchFormatException;
 import io.sketchbook.format.internal.KeyedHyperLogLogLayout;
 import io.sketchbook.internal.batch.Batch;
 import io.sketchbook.internal.batch.Chunk;
-import io.sketchbook.internal.batch.KeptKeys;
 import io.sketchbook.internal.kernel.Host;
 import io.sketchbook.internal.kernel.Kernel;
 import java.util.function.Function;
@@ -19,9 +18,6 @@ import java.util.function.Function;
  * link can at worst lead outside that, which each call here turns into a format error.
  */
 public final class KeyedKernel extends Kernel {
-  /** Most groups never get more than the two tokens of one word. */
-  private static final int RECORD_TOKEN_WORDS = 1;
-
   public final int precision;
   private final Heap heap;
   private final GroupIndex index;
@@ -42,7 +38,7 @@ public final class KeyedKernel extends Kernel {
   /** Adds a key to a group, whose name is given as {@link GroupRecords} takes it. */
   public void add(long groupHash, Object name, long start, int length, long keyHash) {
     try {
-      long record = index.find(groupHash, name, start, length, RECORD_TOKEN_WORDS);
+      long record = index.findOrCreate(groupHash, name, start, length);
       cells.add(record, Registers.salted(keyHash, keySalt));
     } catch (IndexOutOfBoundsException e) {
       throw wildLink();
@@ -127,18 +123,9 @@ public final class KeyedKernel extends Kernel {
     for (int i = 0; i < chunk.size; i++) {
       keyHashes[i] = Registers.salted(groups.partner.hash(chunk.start + i), keySalt);
     }
-    long[] records = chunks.findRecords(chunk);
-    chunks.fetchCells(chunk, records, keyHashes);
-    KeptKeys names = groups.keptKeys();
-    for (int i = 0; i < chunk.size; i++) {
-      int start = names.start(chunk.start + i);
-      int length = names.length(chunk.start + i);
-      long record = records[i];
-      if (record == NONE || !GroupRecords.hasName(heap, record, names.bytes(), start, length)) {
-        record = index.find(chunk.hashes[i], names.bytes(), start, length, RECORD_TOKEN_WORDS);
-      }
-      cells.add(record, keyHashes[i]);
-    }
+    long[] records = chunks.guessRecords(chunk);
+    chunks.confirm(chunk, groups.keptKeys(), records);
+    chunks.add(chunk, records, keyHashes);
     return chunk.size;
   }
 

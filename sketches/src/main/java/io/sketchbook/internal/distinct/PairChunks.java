@@ -3,11 +3,12 @@ package io.sketchbook.internal.distinct;
 import static io.sketchbook.internal.distinct.GroupIndex.NONE;
 
 import io.sketchbook.internal.batch.Chunk;
+import io.sketchbook.internal.batch.KeptKeys;
 
 /**
- * Fetches into the cache what a chunk of adds will need. One add follows up to a dozen links, each
- * of which can miss. Here all adds take each step together, so that their misses overlap. What is
- * read is only a guess, which the add itself checks.
+ * Adds a chunk of pairs. One add follows up to a dozen links, each of which can miss the cache.
+ * Here all adds take each step together, so that their misses overlap, and they part by the form of
+ * their group only at the end, so that few branches depend on it.
  */
 final class PairChunks {
   private final Heap heap;
@@ -21,7 +22,7 @@ final class PairChunks {
   }
 
   /** Returns, for each group in the chunk, a record that is probably its own, or none. */
-  long[] findRecords(Chunk groups) {
+  long[] guessRecords(Chunk groups) {
     Chunk.Lane lane = groups.lane(0);
     for (int i = 0; i < groups.size; i++) {
       lane.second[i] = index.pathOf(groups.hashes[i]);
@@ -30,28 +31,64 @@ final class PairChunks {
     }
     int looking = groups.size;
     for (int depth = 0; looking > 0 && depth < GroupIndex.MAX_DEPTH; depth++) {
-      readAll(lane.first, looking, lane.firstSeen);
+      heap.getAll(lane.first, looking, lane.firstSeen);
       looking = descend(groups.hashes, lane, looking, depth);
     }
     return lane.secondMask;
   }
 
-  /** Reads each record, the hint of its newest block, and the place of its key in that. */
-  void fetchCells(Chunk groups, long[] records, long[] keyHashes) {
+  /** Makes each guess right, if need be by creating the group. */
+  void confirm(Chunk groups, KeptKeys names, long[] records) {
+    heap.getAll(records, groups.size, groups.lane(0).firstSeen);
+    byte[] bytes = names.bytes();
+    for (int i = 0; i < groups.size; i++) {
+      int start = names.start(groups.start + i);
+      int length = names.length(groups.start + i);
+      if (records[i] == NONE || !GroupRecords.hasName(heap, records[i], bytes, start, length)) {
+        records[i] = index.findOrCreate(groups.hashes[i], bytes, start, length);
+      }
+    }
+  }
+
+  /** Adds each salted hash to the group of the record at its index. */
+  void add(Chunk groups, long[] records, long[] hashes) {
+    Chunk.Lane lane = groups.lane(0);
     int size = groups.size;
-    long[] links = groups.lane(0).first;
-    long[] blocks = groups.lane(0).second;
-    long[] seen = groups.lane(0).firstSeen;
-    readAll(records, size, seen);
+    long[] blocks = newestBlocks(records, size, lane);
+    // Those that have registers go to the front, and the others to the back.
+    int[] order = groups.origins;
+    int large = 0;
     for (int i = 0; i < size; i++) {
-      blocks[i] = records[i] == NONE ? Blocks.NONE : GroupRecords.firstBlock(seen[i]);
-      links[i] = Math.max(0, Blocks.linkOf(blocks[i]) - 1);
+      int isLarge = Blocks.registersBit(blocks[i]);
+      order[large] = i;
+      order[size - 1 - (i - large)] = i;
+      large += isLarge;
     }
-    readAll(links, size, seen);
+    for (int i = 0; i < large; i++) {
+      lane.first[i] = cells.registerOf(blocks[order[i]], hashes[order[i]]);
+    }
+    for (int i = large; i < size; i++) {
+      lane.first[i] = GroupCells.homeIn(blocks[order[i]], hashes[order[i]]);
+    }
+    heap.getAll(lane.first, size, lane.firstSeen);
     for (int i = 0; i < size; i++) {
-      links[i] = cells.homeIn(cells.newestBlock(blocks[i]), keyHashes[i]);
+      cells.add(records[order[i]], blocks[order[i]], hashes[order[i]]);
     }
-    readAll(links, size, seen);
+  }
+
+  private long[] newestBlocks(long[] records, int size, Chunk.Lane lane) {
+    long[] blocks = lane.second;
+    heap.getAll(records, size, blocks);
+    for (int i = 0; i < size; i++) {
+      blocks[i] = GroupRecords.firstBlock(blocks[i]);
+      lane.first[i] = GroupCells.hintOf(blocks[i]);
+    }
+    heap.getAll(lane.first, size, lane.firstSeen);
+    int powerLosses = heap.powerLosses();
+    for (int i = 0; i < size; i++) {
+      blocks[i] = GroupCells.newestBlock(blocks[i], lane.firstSeen[i], powerLosses);
+    }
+    return blocks;
   }
 
   /** Takes one step for the groups that are still looking, and returns how many go on. */
@@ -62,20 +99,12 @@ final class PairChunks {
     for (int i = 0; i < looking; i++) {
       int member = (int) members[i];
       long fork = lane.firstSeen[i];
-      long hash = hashes[member];
-      long record = GroupIndex.passes(fork, hash) ? NONE : index.candidateIn(nodes[i], hash);
+      long record = index.candidateIn(nodes[i], hashes[member]);
       lane.secondMask[member] = record;
-      if (record == NONE && fork != 0) {
-        nodes[left] = index.childOf(nodes[i], fork, lane.second[member], depth);
-        members[left++] = member;
-      }
+      nodes[left] = GroupIndex.childOf(fork, lane.second[member], depth);
+      members[left] = member;
+      left += (int) (((record - 1) & -GroupIndex.childrenOf(fork)) >>> 63);
     }
     return left;
-  }
-
-  private void readAll(long[] links, int count, long[] seen) {
-    for (int i = 0; i < count; i++) {
-      seen[i] = heap.get(links[i]);
-    }
   }
 }

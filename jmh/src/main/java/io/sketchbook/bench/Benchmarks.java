@@ -7,6 +7,7 @@ import io.sketchbook.bench.command.CommandsSuite;
 import io.sketchbook.bench.count.CountsSuite;
 import io.sketchbook.bench.filter.BloomSuite;
 import io.sketchbook.bench.filter.FilterKindsSuite;
+import io.sketchbook.bench.group.GroupsSuite;
 import io.sketchbook.bench.harness.Chart;
 import io.sketchbook.bench.harness.Comparison;
 import io.sketchbook.bench.harness.Experiment;
@@ -52,6 +53,7 @@ public final class Benchmarks implements Callable<Integer> {
     FILTERS(new FilterKindsSuite()),
     SETS(new SetsSuite()),
     COUNTS(new CountsSuite()),
+    GROUPS(new GroupsSuite()),
     SURVEY(new SurveySuite()),
     HIDDEN(new HiddenSuite()),
     COMMANDS(new CommandsSuite());

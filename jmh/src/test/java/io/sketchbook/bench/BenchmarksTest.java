@@ -65,7 +65,7 @@ class BenchmarksTest {
   /** JMH ignores a parameter that it does not know, and would time the default in its place. */
   @ParameterizedTest
   @EnumSource(
-      names = {"SETS", "COMMANDS"},
+      names = {"SETS", "GROUPS", "COMMANDS"},
       mode = EnumSource.Mode.EXCLUDE)
   void trialsSetExactlyTheParametersOfTheirBenchmarks(SuiteName name) {
     List<Trial> trials =

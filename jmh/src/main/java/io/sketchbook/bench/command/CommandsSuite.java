@@ -113,7 +113,7 @@ public final class CommandsSuite implements Suite {
   }
 
   private static String besideRuniq(Lab lab, long lines) throws IOException, InterruptedException {
-    if (new ProcessBuilder("sh", "-c", "command -v runiq").start().waitFor() != 0) {
+    if (!Lab.isOnPath("runiq")) {
       return "\nruniq is left out, since it is not on the path.\n";
     }
     Shell shell = new Shell(lines);

@@ -10,14 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 
-/** A scratch directory with a file {@code urls}, in which command lines run under GNU time. */
-final class Shell {
+/** A scratch directory in which command lines run under GNU time. */
+public final class Shell {
   private static final Path TIME = Path.of("/usr/bin/time");
   private static final Path BIN =
       Path.of(System.getProperty("sketchbook.bench.bin", "bin")).toAbsolutePath();
 
   /** What a command cost. The memory is the peak resident size, mapped pages included. */
-  record Cost(double seconds, double megabytes) {
+  public record Cost(double seconds, double megabytes) {
     String time() {
       return Table.number(seconds);
     }
@@ -29,11 +29,15 @@ final class Shell {
 
   private final Path directory = Workspace.newScratchDirectory();
 
-  /** Draws as many lines as there are to draw from, so that 63% of them are distinct. */
-  Shell(long lines) throws IOException, InterruptedException {
+  public Shell() throws IOException {
     if (!Files.isExecutable(TIME)) {
       throw new IOException("timing commands needs GNU time at " + TIME);
     }
+  }
+
+  /** Writes a file {@code urls}, drawn from as many as it has lines, so that 63% are distinct. */
+  Shell(long lines) throws IOException, InterruptedException {
+    this();
     SplittableRandom random = new SplittableRandom(1);
     try (Writer out = Files.newBufferedWriter(file("urls"))) {
       for (long line = 0; line < lines; line++) {
@@ -51,12 +55,12 @@ final class Shell {
     run("sketchbook --version && sync urls");
   }
 
-  Path file(String name) {
+  public Path file(String name) {
     return directory.resolve(name);
   }
 
   /** Runs a line with its output going to the file {@code out}, and fails if it does. */
-  Cost run(String line) throws IOException, InterruptedException {
+  public Cost run(String line) throws IOException, InterruptedException {
     ProcessBuilder builder =
         new ProcessBuilder(List.of(TIME.toString(), "-f", "%M", "-o", "memory", "sh", "-c", line))
             .directory(directory.toFile())

@@ -33,6 +33,10 @@ public record Lab(long maxKeys, int millis, Targets targets) {
     return Quantiles.median().compute(values.subList(values.size() / 2, values.size()));
   }
 
+  public static boolean isOnPath(String program) throws IOException, InterruptedException {
+    return new ProcessBuilder("sh", "-c", "command -v " + program).start().waitFor() == 0;
+  }
+
   public static double nanos(Runnable work) {
     long start = System.nanoTime();
     work.run();

@@ -1,7 +1,6 @@
 package io.sketchbook.bench.survey;
 
 import static io.sketchbook.bench.harness.Table.number;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sketchbook.ExpiringBloomSpec;
 import io.sketchbook.FilterSpec;
@@ -9,12 +8,10 @@ import io.sketchbook.FingerprintSetSpec;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.SketchStore;
 import io.sketchbook.bench.harness.Lab;
+import io.sketchbook.bench.harness.Redis;
 import io.sketchbook.bench.harness.Table;
 import io.sketchbook.bench.harness.Workspace;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -62,9 +59,7 @@ final class SetExpiry {
     return table.section(
             String.format(
                 Locale.ROOT, "Forgetting, with %,d new keys in each window", keysPerWindow))
-        + (redis.isPresent()
-            ? ""
-            : "\nRedis is left out, since `redis-server` is not on the path.\n");
+        + (redis.isPresent() ? "" : Redis.LEFT_OUT);
   }
 
   private static Cost cost(FilterSpec<?> spec, long keysPerWindow) throws IOException {
@@ -91,37 +86,16 @@ final class SetExpiry {
     return new Cost(nanos / steps / keysPerStep, 8 * bytes / steps / keysPerWindow);
   }
 
-  /** Starts a server of its own, with no port and no persistence, and runs Redis's own client. */
   private static OptionalDouble redisNanos(long keys) throws IOException, InterruptedException {
-    Path directory = Workspace.newScratchDirectory();
-    Process server;
-    try {
-      server =
-          new ProcessBuilder("redis-server", "--port", "0", "--unixsocket", "socket", "--save", "")
-              .directory(directory.toFile())
-              .redirectOutput(Redirect.DISCARD)
-              .start();
-    } catch (IOException notInstalled) {
+    if (!Redis.isInstalled()) {
       return OptionalDouble.empty();
     }
-    try {
-      while (server.isAlive() && !Files.exists(directory.resolve("socket"))) {
-        Thread.sleep(10);
-      }
-      String command =
-          "redis-benchmark -s socket -c 1 -P 1000 -r 2000000000 --csv -n "
-              + keys
-              + " SET __rand_int__ 1 NX EX 3600";
-      Process client =
-          new ProcessBuilder(command.split(" ", -1))
-              .directory(directory.toFile())
-              .redirectError(Redirect.INHERIT)
-              .start();
-      List<String> rows = client.inputReader(UTF_8).lines().toList();
+    try (Redis redis = new Redis()) {
+      String arguments =
+          "-c 1 -P 1000 -r 2000000000 --csv -n " + keys + " SET __rand_int__ 1 NX EX 3600";
+      List<String> rows = redis.run("redis-benchmark", arguments.split(" ", -1));
       return OptionalDouble.of(
           1e9 / Double.parseDouble(rows.get(rows.size() - 1).split("\",\"", -1)[1]));
-    } finally {
-      server.destroyForcibly().waitFor();
     }
   }
 }

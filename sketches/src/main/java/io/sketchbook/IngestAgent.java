@@ -1,5 +1,6 @@
 package io.sketchbook;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.sketchbook.format.internal.Require;
@@ -24,12 +25,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>If a sketch or the handler throws, the next duty cycle goes on at that very step. A message
  * that can never succeed is reported by an exception and passed over: by all sketches if it has no
- * key, or by a top-K if its key is too long.
+ * key, by a top-K if its key is too long, or by a keyed HyperLogLog if it has no group or the
+ * group's name is too long.
  */
 public final class IngestAgent implements Agent {
   /**
-   * Finds the key in a message. It may be asked twice about a message, and must then give the same
-   * answer.
+   * Finds the key, or the name of the group, in a message. It may be asked twice about a message,
+   * and must then give the same answer.
    */
   @FunctionalInterface
   public interface KeyLocator {
@@ -61,6 +63,9 @@ public final class IngestAgent implements Agent {
 
   private record FirstSeen(MembershipFilter filter, Delivery delivery, MessageHandler handler) {}
 
+  /** A sketch to feed and, for a keyed HyperLogLog, where a message's group is. */
+  private record Target(Sketch sketch, @Nullable KeyLocator group) {}
+
   private static final int MAX_BATCH_SIZE = 1 << 16;
   private static final long RETRY_PAUSE_NANOS = MILLISECONDS.toNanos(100);
   private static final long GAP_PAUSE_NANOS = MILLISECONDS.toNanos(1);
@@ -81,7 +86,7 @@ public final class IngestAgent implements Agent {
     if (options.firstSeen != null) {
       plan(options.firstSeen, keys);
     }
-    options.sketches.forEach(sketch -> plan(sketch, keys, options.form));
+    options.targets.forEach(target -> plan(target, keys, options.form));
   }
 
   /**
@@ -153,8 +158,15 @@ public final class IngestAgent implements Agent {
     }
   }
 
-  private void plan(Sketch sketch, KeyBatch keys, KeyForm form) {
-    if (sketch instanceof TopK topK) {
+  private void plan(Target target, KeyBatch keys, KeyForm form) {
+    Sketch sketch = target.sketch();
+    KeyLocator group = target.group();
+    if (group != null && sketch instanceof KeyedHyperLogLog keyed) {
+      KeyBatch groups = keyed.newBatch(keys.capacity());
+      KeyBatch members = new KeyBatch(keys.capacity());
+      batch.planPairs(
+          keyed, group::locate, groups.keys, members.keys, () -> keyed.addAll(groups, members));
+    } else if (sketch instanceof TopK topK) {
       batch.planEach(topK, (hash, key) -> topK.count(hash, 1, form.flag, key, 0, key.capacity()));
     } else if (sketch instanceof FrequencySketch counts) {
       batch.plan(() -> counts.addAll(keys));
@@ -179,7 +191,7 @@ public final class IngestAgent implements Agent {
   /** Configures what an {@link IngestAgent} does with each message. */
   public static final class Builder {
     private final RingBuffer ring;
-    private final List<Sketch> sketches = new ArrayList<>();
+    private final List<Target> targets = new ArrayList<>();
     private @Nullable FirstSeen firstSeen;
     private KeyLocator locator = (type, message, key) -> key.wrap(message);
     private KeyForm form = KeyForm.BYTES;
@@ -198,7 +210,7 @@ public final class IngestAgent implements Agent {
      * @return this builder
      */
     public Builder into(KeySetSketch sketch) {
-      sketches.add(sketch);
+      targets.add(new Target(sketch, null));
       return this;
     }
 
@@ -210,7 +222,21 @@ public final class IngestAgent implements Agent {
      * @return this builder
      */
     public Builder into(FrequencySketch sketch) {
-      sketches.add(sketch);
+      targets.add(new Target(sketch, null));
+      return this;
+    }
+
+    /**
+     * Makes the agent add every message's key to the message's group in a keyed HyperLogLog. Call
+     * this once for each sketch. A message that has no group, or whose group's name is longer than
+     * 4,096 bytes, is reported and left out of this sketch alone.
+     *
+     * @param sketch the sketch, which must stay open while the agent runs
+     * @param group finds the bytes of the group's name in each message
+     * @return this builder
+     */
+    public Builder into(KeyedHyperLogLog sketch, KeyLocator group) {
+      targets.add(new Target(requireNonNull(sketch, "sketch"), requireNonNull(group, "group")));
       return this;
     }
 
@@ -308,7 +334,7 @@ public final class IngestAgent implements Agent {
      * @throws IllegalStateException if the builder was given no sketch
      */
     public IngestAgent build() {
-      if (firstSeen == null && sketches.isEmpty()) {
+      if (firstSeen == null && targets.isEmpty()) {
         throw new IllegalStateException("the agent has no sketch, so it would discard messages");
       }
       return new IngestAgent(this);

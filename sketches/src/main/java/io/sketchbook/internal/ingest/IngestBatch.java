@@ -76,6 +76,20 @@ public final class IngestBatch {
     steps.add(() -> countEach(sketch, counter));
   }
 
+  /**
+   * Appends the steps that pair each key with its message's group, and then add the pairs. The
+   * pairs have batches of their own, since a message without a group is left out of them.
+   */
+  public void planPairs(Object sketch, Locator group, Batch groups, Batch members, Runnable add) {
+    steps.add(() -> pairEach(sketch, group, groups, members));
+    steps.add(
+        () -> {
+          add.run();
+          groups.clear();
+          members.clear();
+        });
+  }
+
   /** Finishes the messages in hand, or else the ring's next, and returns their number. */
   public int process() {
     if (keys.size() == 0) {
@@ -116,13 +130,18 @@ public final class IngestBatch {
     }
   }
 
-  private DirectBuffer keyOf(int i) {
+  private DirectBuffer locate(Locator finder, int i, String what) {
     message.wrap(cursor.buffer(), cursor.index(i), cursor.length(i));
     key.wrap(NO_KEY);
-    locator.locate(cursor.type(i), message, key);
+    finder.locate(cursor.type(i), message, key);
     if (key.byteArray() == NO_KEY) {
-      throw new IllegalArgumentException("the locator wrapped no key");
+      throw new IllegalArgumentException("the locator wrapped no " + what);
     }
+    return key;
+  }
+
+  private DirectBuffer keyOf(int i) {
+    locate(locator, i, "key");
     if (form == StateWord.LONG_KEYS && key.capacity() != Long.BYTES) {
       throw new IllegalArgumentException("a key of " + key.capacity() + " bytes is not a long");
     }
@@ -153,10 +172,27 @@ public final class IngestBatch {
       try {
         counter.count(keys.hash(nextMessage), bytes);
       } catch (IllegalArgumentException tooLong) {
-        nextMessage++;
-        throw new IllegalArgumentException(
-            sketch + " passed over a message: " + tooLong.getMessage(), tooLong);
+        throw passOver(sketch, tooLong);
       }
     }
+  }
+
+  private void pairEach(Object sketch, Locator group, Batch groups, Batch members) {
+    for (; nextMessage < keys.size(); nextMessage++) {
+      try {
+        DirectBuffer name = locate(group, nextMessage, "group");
+        groups.add(KeyHash.of(name), StateWord.BYTE_KEYS, name, 0, name.capacity());
+      } catch (RuntimeException noGroup) {
+        throw passOver(sketch, noGroup);
+      }
+      members.addHash(keys.hash(nextMessage), form);
+    }
+  }
+
+  /** Moves one sketch's step past the message in hand, and returns the report of that. */
+  private IllegalArgumentException passOver(Object sketch, RuntimeException cause) {
+    nextMessage++;
+    return new IllegalArgumentException(
+        sketch + " passed over a message: " + cause.getMessage(), cause);
   }
 }

@@ -12,13 +12,23 @@ record KeyColumn(JavaRDD<?> values, KeyType type) {
   private static final String KEY = "key";
 
   static KeyColumn of(Dataset<?> dataset, List<String> names) {
-    List<KeyType> types = names.stream().map(name -> typeOf(dataset, name)).toList();
-    KeyType type = types.size() == 1 ? types.get(0) : KeyType.BINARY;
-    Column key =
-        LookupCatalog.keyOf(dataset.sparkSession(), names.stream().map(dataset::col).toList());
-    Dataset<?> keys = dataset.select(key.cast(type.readAs()).as(KEY));
+    KeyType type = typeOf(dataset, names);
+    Dataset<?> keys = dataset.select(keyOf(dataset, names, type).as(KEY));
     return new KeyColumn(
         keys.where(Batches.isLeftOver(keys.col(KEY))).as(type.encoder()).toJavaRDD(), type);
+  }
+
+  static KeyType typeOf(Dataset<?> dataset, List<String> names) {
+    List<KeyType> types = names.stream().map(name -> typeOf(dataset, name)).toList();
+    return types.size() == 1 ? types.get(0) : KeyType.BINARY;
+  }
+
+  /**
+   * Returns the column of the keys that some columns make, as {@link KeyType#append} takes them.
+   */
+  static Column keyOf(Dataset<?> dataset, List<String> names, KeyType type) {
+    return LookupCatalog.keyOf(dataset.sparkSession(), names.stream().map(dataset::col).toList())
+        .cast(type.readAs());
   }
 
   int partitions() {

@@ -3,6 +3,8 @@ package io.sketchbook.spark;
 import io.sketchbook.FilterSpec;
 import io.sketchbook.FingerprintSetSpec;
 import io.sketchbook.KeyBatch;
+import io.sketchbook.KeyedHyperLogLog;
+import io.sketchbook.KeyedHyperLogLogSpec;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
 import io.sketchbook.SketchStore;
@@ -13,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Row;
 import scala.Tuple2;
 
 /**
@@ -44,7 +47,7 @@ final class SketchBuild<S extends Sketch> {
       throw new IllegalArgumentException(
           spec
               + " cannot be merged, so it cannot be built in parts; use a fingerprint-set,"
-              + " bloom, counting-bloom, hll, top-k, or a count-min that is not conservative");
+              + " bloom, counting-bloom, hll, keyed-hll, top-k, or a count-min that is not conservative");
     }
     if (store.isReadOnly()) {
       throw new IllegalArgumentException(
@@ -61,8 +64,24 @@ final class SketchBuild<S extends Sketch> {
   }
 
   S run(KeyColumn keys, BuildPlan plan) {
+    return run(plan, shuffles -> fetch(pieces(keys, plan, shuffles)));
+  }
+
+  /** Builds a keyed HyperLogLog. */
+  S run(PairColumns pairs, BuildPlan plan) {
+    SketchSpec<S> spec = this.spec;
+    PairColumns.Types types = pairs.types();
+    Step<Row> step =
+        (rows, scratch, name) ->
+            types.addAll(
+                rows, (KeyedHyperLogLog) scratch.store.openOrCreate(name, spec), KEYS_PER_BATCH);
+    return run(
+        plan, shuffles -> fetch(mergeTree(pairs.rows().coalesce(plan.builders()), step, shuffles)));
+  }
+
+  private S run(BuildPlan plan, BuildJobs.Work work) {
     if (plan.builders() > 0) {
-      BuildJobs.run("'" + name + "'", ifFull(), shuffles -> fetch(pieces(keys, plan, shuffles)));
+      BuildJobs.run("'" + name + "'", ifFull(), work);
     }
     return store.openOrCreate(name, spec);
   }
@@ -93,6 +112,9 @@ final class SketchBuild<S extends Sketch> {
           + " past its maximum size; the store is as it was: build with a larger"
           + " maximum. If the name exists, first give it that one with setMaxSize";
     }
+    if (spec instanceof KeyedHyperLogLogSpec) {
+      return "the groups would pass the largest size of a keyed-hll; divide them among several";
+    }
     long capacity = spec instanceof FilterSpec<?> filter ? filter.capacity() : 0;
     return "the keys would overfill a filter sized for "
         + capacity
@@ -117,8 +139,9 @@ final class SketchBuild<S extends Sketch> {
     String name = this.name;
     int partials = input.getNumPartitions();
     boolean isLast = partials <= PARTIALS_FOR_DRIVER;
-    // Only once the partials of a set are built is it known how large they are.
-    boolean goesInPieces = isLast && !(spec instanceof FingerprintSetSpec);
+    // Only once the partials of a sketch that grows are built is it known how large they are.
+    boolean grows = spec instanceof FingerprintSetSpec || spec instanceof KeyedHyperLogLogSpec;
+    boolean goesInPieces = isLast && !grows;
     int destinations =
         goesInPieces
             ? piecesFor(partials * spec.sizeInBytes())

@@ -6,6 +6,8 @@ import io.sketchbook.BloomFilter;
 import io.sketchbook.BloomSpec;
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.HashRingSpec;
+import io.sketchbook.KeyedHyperLogLog;
+import io.sketchbook.KeyedHyperLogLogSpec;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchFullException;
@@ -103,8 +105,9 @@ public final class SparkSketches {
    * @param spec the kind and the parameters of the sketch
    * @return a handle to the sketch in the store
    * @throws IllegalArgumentException before any job, if the column's values cannot be keys, the
-   *     spec is not {@linkplain SketchSpec#isMergeable mergeable}, the store is read-only, or the
-   *     name holds another spec
+   *     spec is not {@linkplain SketchSpec#isMergeable mergeable} or is of a {@link
+   *     #keyedHyperLogLog keyed HyperLogLog}, the store is read-only, or the name holds another
+   *     spec
    * @throws SketchFullException if the keys would overfill a filter, or take a set past its maximum
    *     size
    * @throws UncheckedIOException if a file cannot be read or written
@@ -127,8 +130,9 @@ public final class SparkSketches {
    * @param spec the kind and the parameters of the sketch
    * @return a handle to the sketch in the store
    * @throws IllegalArgumentException before any job, if there is no column, a column's values
-   *     cannot be keys, the spec is not {@linkplain SketchSpec#isMergeable mergeable}, the store is
-   *     read-only, or the name holds another spec
+   *     cannot be keys, the spec is not {@linkplain SketchSpec#isMergeable mergeable} or is of a
+   *     {@link #keyedHyperLogLog keyed HyperLogLog}, the store is read-only, or the name holds
+   *     another spec
    * @throws SketchFullException if the keys would overfill a filter, or take a set past its maximum
    *     size
    * @throws UncheckedIOException if a file cannot be read or written
@@ -141,13 +145,79 @@ public final class SparkSketches {
       SketchSpec<S> spec) {
     requireNonNull(dataset, "dataset");
     requireParts(columns, "columns");
-    SketchBuild<S> build =
-        new SketchBuild<>(
-            requireNonNull(store, "store"),
-            requireNonNull(name, "name"),
-            requireNonNull(spec, "spec"));
+    if (spec instanceof KeyedHyperLogLogSpec) {
+      throw new IllegalArgumentException(
+          spec + " needs a column of groups beside its keys; use SparkSketches.keyedHyperLogLog");
+    }
+    SketchBuild<S> build = newBuild(store, name, spec);
     KeyColumn keys = KeyColumn.of(dataset, columns);
     return build.run(keys, BuildPlan.of(spec, keys.partitions(), BuildPlan.slots(dataset)));
+  }
+
+  /**
+   * Counts the distinct keys of each group on the executors, and merges the counts into the
+   * driver's store. A row with a null in either column is skipped. The name is created if it is
+   * free, and otherwise keeps what it holds. A job that fails, as it does for a group of more than
+   * 4,096 bytes, changes nothing.
+   *
+   * @param dataset the rows that hold the pairs
+   * @param groupColumn the name of the column of groups
+   * @param keyColumn the name of the column of keys
+   * @param store a writable store on the driver
+   * @param name the sketch's name in that store
+   * @param spec the parameters of the sketch
+   * @return a handle to the sketch in the store
+   * @throws IllegalArgumentException before any job, if a column's values cannot be keys, the store
+   *     is read-only, or the name holds another spec
+   * @throws UncheckedIOException if a file cannot be read or written
+   */
+  public static KeyedHyperLogLog keyedHyperLogLog(
+      Dataset<?> dataset,
+      String groupColumn,
+      String keyColumn,
+      SketchStore store,
+      String name,
+      KeyedHyperLogLogSpec spec) {
+    return keyedHyperLogLog(
+        dataset,
+        List.of(requireNonNull(groupColumn, "groupColumn")),
+        List.of(requireNonNull(keyColumn, "keyColumn")),
+        store,
+        name,
+        spec);
+  }
+
+  /**
+   * Counts the distinct keys of each group, where either may have several columns, and merges the
+   * counts into the driver's store. A row with a null in any of the columns is skipped. The name is
+   * created if it is free, and otherwise keeps what it holds. A job that fails, as it does for a
+   * group of more than 4,096 bytes, changes nothing.
+   *
+   * @param dataset the rows that hold the pairs
+   * @param groupColumns the names of the columns that are the parts of each group's name, in order
+   * @param keyColumns the names of the columns that are the parts of each key, in order
+   * @param store a writable store on the driver
+   * @param name the sketch's name in that store
+   * @param spec the parameters of the sketch
+   * @return a handle to the sketch in the store
+   * @throws IllegalArgumentException before any job, if a list is empty, a column's values cannot
+   *     be keys, the store is read-only, or the name holds another spec
+   * @throws UncheckedIOException if a file cannot be read or written
+   */
+  public static KeyedHyperLogLog keyedHyperLogLog(
+      Dataset<?> dataset,
+      List<String> groupColumns,
+      List<String> keyColumns,
+      SketchStore store,
+      String name,
+      KeyedHyperLogLogSpec spec) {
+    requireNonNull(dataset, "dataset");
+    requireParts(groupColumns, "groupColumns");
+    requireParts(keyColumns, "keyColumns");
+    SketchBuild<KeyedHyperLogLog> build = newBuild(store, name, spec);
+    PairColumns pairs = PairColumns.of(dataset, groupColumns, keyColumns);
+    return build.run(
+        pairs, BuildPlan.of(spec, pairs.rows().getNumPartitions(), BuildPlan.slots(dataset)));
   }
 
   /**
@@ -282,6 +352,12 @@ public final class SparkSketches {
    */
   public static Column estimate(SparkSession spark, FrequencySketch sketch, List<Column> parts) {
     return ask(spark, requireNonNull(sketch, "sketch"), Question.ESTIMATE, parts);
+  }
+
+  private static <S extends Sketch> SketchBuild<S> newBuild(
+      SketchStore store, String name, SketchSpec<S> spec) {
+    return new SketchBuild<>(
+        requireNonNull(store, "store"), requireNonNull(name, "name"), requireNonNull(spec, "spec"));
   }
 
   private static Column ask(

@@ -17,6 +17,8 @@ import io.sketchbook.CountMin;
 import io.sketchbook.HashRingSpec;
 import io.sketchbook.Key;
 import io.sketchbook.KeyForm;
+import io.sketchbook.KeyedHyperLogLog;
+import io.sketchbook.KeyedHyperLogLogSpec;
 import io.sketchbook.TopK;
 import io.sketchbook.TopKSpec;
 import java.nio.file.Path;
@@ -90,6 +92,50 @@ class KeyPartsTest extends LocalFixture {
         .containsExactlyInAnyOrder("[true,true,10]", "[false,false,15]");
     Column reversed = mightContain(spark, seen, List.of(col("id"), col("tenant")));
     assertThat(orders.where(reversed).count()).isZero();
+  }
+
+  @Test
+  void aKeyedHyperLogLogHasJavasEstimatesAndKeepsWhatItHeld() {
+    KeyedHyperLogLog expected = store.keyedHyperLogLog("expected", 10);
+    for (long id = 0; id < 20_000; id++) {
+      if (id % 7 != 0 && id % 11 != 0) {
+        expected.add("/page/" + 20_000 / (id + 1), id);
+      }
+    }
+    expected.add("/earlier", 1);
+    store.keyedHyperLogLog("visitors", 10).add("/earlier", 1);
+    Dataset<Row> visits =
+        ids(20_000, 3)
+            .selectExpr(
+                "if(id % 7 = 0, null, concat('/page/', 20000 div (id + 1))) as page",
+                "if(id % 11 = 0, null, int(id)) as user_id");
+    KeyedHyperLogLogSpec spec = expected.spec();
+
+    KeyedHyperLogLog visitors =
+        SparkSketches.keyedHyperLogLog(visits, "page", "user_id", store, "visitors", spec);
+
+    assertThat(visitors.top(1000)).hasSizeGreaterThan(200).isEqualTo(expected.top(1000));
+    assertThat(visitors.groupForms()).containsExactly(KeyForm.BYTES);
+    assertThat(visitors.keyForms()).containsExactly(KeyForm.LONG);
+  }
+
+  @Test
+  void aGroupMayHaveSeveralColumnsButNeitherNoneNorTooManyBytes() {
+    Dataset<Row> rows =
+        ids(10, 2).selectExpr("id", "id % 2 as site", "'/' as page", "repeat('x', 4097) as huge");
+    KeyedHyperLogLogSpec spec = KeyedHyperLogLogSpec.of(14);
+    KeyedHyperLogLog built =
+        SparkSketches.keyedHyperLogLog(
+            rows, List.of("site", "page"), List.of("id"), store, "built", spec);
+    assertThat(built.estimate(new Key().add(1).add("/"))).isEqualTo(5);
+
+    assertThatThrownBy(() -> SparkSketches.build(rows, "id", store, "refused", spec))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("use SparkSketches.keyedHyperLogLog");
+    assertThatThrownBy(
+            () -> SparkSketches.keyedHyperLogLog(rows, "huge", "id", store, "refused", spec))
+        .hasMessageContaining("4097 bytes");
+    assertThat(store.names()).containsExactly("built");
   }
 
   @Test

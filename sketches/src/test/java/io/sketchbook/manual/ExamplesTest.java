@@ -77,13 +77,20 @@ class ExamplesTest {
   }
 
   @Test
-  void theWeekCountsEachVisitorOnce() {
+  void theWeekCountsEachVisitorOnceAndOlderDaysAreDropped() {
     List<String> lines = outputOf(UniqueVisitors::main, store.toString());
-    assertThat(lines).hasSize(8).last().asString().startsWith("week: ");
-    for (int i = 0; i < lines.size(); i++) {
+    assertThat(lines)
+        .map(line -> line.split(": ", -1)[0])
+        .containsExactly(
+            "today /page/1000", "week /page/1", "week /page/2", "week /page/3", "all pages");
+    long[] truths = {10, 22_000, 11_000, 7_333, 22_000};
+    for (int i = 0; i < truths.length; i++) {
       // Three standard errors.
-      assertThat(Long.parseLong(lines.get(i).split(" ", -1)[1]))
-          .isCloseTo(i < 7 ? 50_000 : 110_000, withinPercentage(1.8));
+      assertThat(Long.parseLong(lines.get(i).split(": ", -1)[1]))
+          .isCloseTo(truths[i], withinPercentage(1.8));
+    }
+    try (SketchStore days = SketchStore.open(store)) {
+      assertThat(days.names()).hasSize(7).first().isEqualTo("visitors/2026-01-07");
     }
   }
 

@@ -1,10 +1,13 @@
 package io.sketchbook.cli.command;
 
 import io.sketchbook.Bounds;
+import io.sketchbook.DistinctCounts;
 import io.sketchbook.HyperLogLog;
+import io.sketchbook.KeyedHyperLogLog;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
+import io.sketchbook.cli.console.Progress;
 import io.sketchbook.cli.option.PrefixOption;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,7 +21,7 @@ import picocli.CommandLine.Parameters;
     name = "count",
     description = {
       "Print the number of distinct keys in the union of hll sketches.",
-      "Also takes one filter, and estimates the keys that it holds."
+      "Also takes keyed-hll sketches, for the keys of all their groups, or one filter."
     },
     footer = {
       "  sketchbook count monday tuesday",
@@ -49,8 +52,23 @@ final class CountCommand extends Subcommand {
     if (first instanceof MembershipFilter filter && chosen.size() == 1 && !withBounds) {
       return Long.toString(filter.approximateCount());
     }
-    require(first, HyperLogLog.class, "count needs hll sketches, or one filter and no --bounds");
-    Bounds bounds = store.unionBounds(chosen);
+    Bounds bounds;
+    if (first instanceof KeyedHyperLogLog) {
+      DistinctCounts union =
+          DistinctCounts.unionOf(
+              openAll(
+                  store,
+                  chosen,
+                  KeyedHyperLogLog.class,
+                  "a keyed-hll is counted only with its own kind"));
+      bounds = Progress.compute(console(), "counting", union::totalBounds);
+    } else {
+      require(
+          first,
+          HyperLogLog.class,
+          "count needs hll sketches, keyed-hll sketches, or one filter and no --bounds");
+      bounds = store.unionBounds(chosen);
+    }
     return bounds.estimate() + (withBounds ? "\t" + bounds.lower() + "\t" + bounds.upper() : "");
   }
 }

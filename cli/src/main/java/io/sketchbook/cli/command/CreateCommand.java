@@ -26,6 +26,7 @@ import picocli.CommandLine.Parameters;
       "  sketchbook create scalable-bloom urls --max-size 2GB",
       "  sketchbook create expiring-bloom recent --capacity 5M --window 1h",
       "  sketchbook create hll visitors/2025-01-{01..31}",
+      "  sketchbook create keyed-hll visitors-by-page",
       "  sketchbook create count-min hits --epsilon 0.001%% --conservative",
       "  sketchbook create top-k pages -k 20",
       "  sketchbook create ring caches --nodes a,b,c=2"

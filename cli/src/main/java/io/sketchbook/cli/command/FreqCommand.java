@@ -1,40 +1,138 @@
 package io.sketchbook.cli.command;
 
+import io.sketchbook.DistinctCounts;
 import io.sketchbook.FrequencySketch;
+import io.sketchbook.Key;
+import io.sketchbook.KeyBatch;
+import io.sketchbook.KeyedHyperLogLog;
+import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
+import io.sketchbook.cli.input.BatchHandler;
+import io.sketchbook.cli.input.BatchShape;
+import io.sketchbook.cli.input.Field;
 import io.sketchbook.cli.input.InputFiles;
+import io.sketchbook.cli.input.RecordBatch;
 import io.sketchbook.cli.input.RetainedText;
+import io.sketchbook.cli.option.GroupFormOption;
+import io.sketchbook.cli.option.KeyFormOption;
+import io.sketchbook.cli.option.PrefixOption;
 import io.sketchbook.cli.report.LabelledKeyPrinter;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "freq",
     description = {
       "Print count<TAB>key for each key, from a count-min or a top-k.",
-      "A count is never too low."
+      "Such a count is never too low. From a keyed-hll, print the distinct keys of each group."
+          + " Several sketches are read as one."
     },
     footer = {
       "  echo /index.html | sketchbook freq hits",
-      "  sketchbook freq hits --keys long ids.txt | sort -rn"
+      "  sketchbook freq hits --keys long ids.txt | sort -rn",
+      "  sketchbook freq monday --with tuesday pages.txt",
+      "  sketchbook freq --prefix visitors/2025-01 pages.txt"
     })
-final class FreqCommand extends KeyCommand {
+final class FreqCommand extends InputCommand {
+  @Parameters(
+      index = "0",
+      arity = "0..1",
+      paramLabel = "NAME",
+      description = "The sketch. With --prefix, leave it out: every argument is then a FILE.")
+  private @Nullable String first;
+
+  @Parameters(index = "1..*", paramLabel = "FILE", description = FILES)
+  private List<Path> files = new ArrayList<>();
+
+  @Option(names = "--with", paramLabel = "NAME", description = "One more sketch; may be repeated.")
+  private List<String> others = new ArrayList<>();
+
+  @Mixin private PrefixOption prefix;
+  @Mixin private GroupFormOption groups;
+
+  @Override
+  List<Path> files() {
+    return first != null && prefix.isGiven()
+        ? Stream.concat(Stream.of(Path.of(first)), files.stream()).toList()
+        : files;
+  }
+
+  private List<String> names() {
+    return first != null && !prefix.isGiven()
+        ? Stream.concat(Stream.of(first), others.stream()).toList()
+        : others;
+  }
 
   @Override
   int run(InputFiles input) throws IOException {
     try (SketchStore store = openStoreReadOnly()) {
-      FrequencySketch sketch =
-          open(store, name, FrequencySketch.class, "freq needs a count-min or a top-k");
-      LabelledKeyPrinter lines = new LabelledKeyPrinter(console().newSink());
-      read(
-          input,
-          sketch,
-          RetainedText.KEYS,
-          batch -> {
-            sketch.estimateAll(batch.keys(), batch.counts());
-            lines.print(batch, i -> Long.toString(batch.counts()[i]));
-          });
+      List<String> names = prefix.selectAtLeastOne(store, names());
+      String remedy = "freq needs count-min and top-k sketches, or else keyed-hll sketches";
+      if (store.open(names.get(0), Sketch.class) instanceof KeyedHyperLogLog) {
+        printGroups(input, openAll(store, names, KeyedHyperLogLog.class, remedy));
+      } else {
+        printKeys(input, openAll(store, names, FrequencySketch.class, remedy));
+      }
     }
     return ExitStatus.SUCCESS;
+  }
+
+  private void printGroups(InputFiles input, List<KeyedHyperLogLog> sketches) throws IOException {
+    keys.requireAbsentFor(sketches.get(0));
+    sketches.forEach(groups::formFor);
+    DistinctCounts union = DistinctCounts.unionOf(sketches);
+    Key group = new Key();
+    print(
+        input,
+        sketches.get(0),
+        new Field(groups.form(), GroupFormOption.NAME, KeyBatch::new),
+        batch -> {
+          for (int i = 0; i < batch.keys().size(); i++) {
+            batch.counts()[i] = union.estimate(batch.copyKey(i, group));
+          }
+        });
+  }
+
+  /** Each sketch's count is never too low, so neither is their sum. */
+  private void printKeys(InputFiles input, List<FrequencySketch> sketches) throws IOException {
+    groups.requireAbsentFor(sketches.get(0));
+    sketches.forEach(keys::formFor);
+    long[] counts = new long[RecordBatch.CAPACITY];
+    print(
+        input,
+        sketches.get(0),
+        new Field(keys.form(), KeyFormOption.NAME, KeyBatch::new),
+        batch -> {
+          long[] sums = batch.counts();
+          Arrays.fill(sums, 0);
+          for (FrequencySketch sketch : sketches) {
+            sketch.estimateAll(batch.keys(), counts);
+            for (int i = 0; i < batch.keys().size(); i++) {
+              sums[i] += Math.min(counts[i], Long.MAX_VALUE - sums[i]);
+            }
+          }
+        });
+  }
+
+  private void print(InputFiles input, Sketch sketch, Field field, BatchHandler estimator)
+      throws IOException {
+    LabelledKeyPrinter lines = new LabelledKeyPrinter(console().newSink());
+    read(
+        input,
+        sketch.name(),
+        new BatchShape(field, null, RetainedText.KEYS),
+        batch -> {
+          estimator.handle(batch);
+          lines.print(batch, i -> Long.toString(batch.counts()[i]));
+        });
   }
 }

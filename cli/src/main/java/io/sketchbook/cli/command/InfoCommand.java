@@ -2,6 +2,7 @@ package io.sketchbook.cli.command;
 
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
+import io.sketchbook.cli.console.Progress;
 import io.sketchbook.cli.kind.SketchReport;
 import io.sketchbook.cli.report.ReportFormat;
 import java.io.IOException;
@@ -24,7 +25,10 @@ final class InfoCommand extends Subcommand {
     try (SketchStore store = openStoreReadOnly()) {
       Sketch sketch = store.open(name, Sketch.class);
       lostAddsWarning().check(sketch);
-      console().print(format.render(SketchReport.of(sketch)));
+      console()
+          .print(
+              format.render(
+                  Progress.compute(console(), "reading", () -> SketchReport.inFull(sketch))));
     }
     return ExitStatus.SUCCESS;
   }

@@ -3,17 +3,10 @@ package io.sketchbook.cli.command;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.KeyForm;
 import io.sketchbook.Sketch;
-import io.sketchbook.cli.console.Display;
-import io.sketchbook.cli.console.Progress;
-import io.sketchbook.cli.console.StandardStreams;
-import io.sketchbook.cli.console.Terminal;
 import io.sketchbook.cli.input.BatchHandler;
-import io.sketchbook.cli.input.CsvFormat;
+import io.sketchbook.cli.input.BatchShape;
+import io.sketchbook.cli.input.Field;
 import io.sketchbook.cli.input.InputFiles;
-import io.sketchbook.cli.input.JsonFormat;
-import io.sketchbook.cli.input.KeyReader;
-import io.sketchbook.cli.input.LineFormat;
-import io.sketchbook.cli.input.RecordFormat;
 import io.sketchbook.cli.input.RetainedText;
 import io.sketchbook.cli.option.KeyFormOption;
 import java.io.IOException;
@@ -22,52 +15,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** A command of the form {@code NAME [FILE...]}, which gives keys to one sketch. */
-abstract class KeyCommand extends Subcommand {
+abstract class KeyCommand extends InputCommand {
   @Parameters(index = "0", paramLabel = "NAME", description = "The sketch.")
   String name;
 
-  @Parameters(
-      index = "1..*",
-      paramLabel = "FILE",
-      description = "Keys, one a line; plain or gzip. Default, or -: standard input.")
+  @Parameters(index = "1..*", paramLabel = "FILE", description = FILES)
   private List<Path> files = new ArrayList<>();
 
-  @Option(
-      names = "--csv-column",
-      paramLabel = "NAME",
-      description = "Read CSV with a header, and take keys from this column.")
-  private @Nullable String csvColumn;
-
-  @Option(
-      names = "--delimiter",
-      paramLabel = "CHAR",
-      description = "The CSV delimiter: a character, or tab. Default: a comma.")
-  private @Nullable String delimiter;
-
-  @Option(
-      names = "--json-field",
-      paramLabel = "NAME",
-      description = "Read one JSON object a line, and take keys from this field.")
-  private @Nullable String jsonField;
-
-  @Mixin private KeyFormOption keys;
-
   @Override
-  public final Integer call() throws IOException {
-    files.forEach(StandardStreams::requireOpen);
-    return run(new InputFiles(files, console().in(), format()));
-  }
-
-  abstract int run(InputFiles input) throws IOException;
-
-  /** Says whether the command prints as it reads. */
-  boolean prints() {
-    return true;
+  final List<Path> files() {
+    return files;
   }
 
   /** Gives the handler each batch of the input. The sketch is null if a dry run finds none. */
@@ -80,48 +40,7 @@ abstract class KeyCommand extends Subcommand {
     }
     // A sketch's own batch may limit the length of keys, which only an update has to respect.
     IntFunction<KeyBatch> newKeys = sketch == null || prints() ? KeyBatch::new : sketch::newBatch;
-    long size = input.size();
-    Progress progress = new Progress(console(), name, size, input::bytesRead, Display::bytes);
-    try (progress) {
-      progress.showIf(() -> hasRoomForProgress(size));
-      KeyReader.readAll(input, form, retained, newKeys, handler);
-    }
-  }
-
-  /**
-   * Printed lines would run into the bar, and those of a stream often reach a terminal by a pipe.
-   */
-  private boolean hasRoomForProgress(long inputSize) {
-    return prints()
-        ? inputSize > 0 && !console().isTerminal(Terminal.Stream.OUT)
-        : inputSize > 0 || !console().isTerminal(Terminal.Stream.IN);
-  }
-
-  final boolean readsRecords() {
-    return csvColumn != null || jsonField != null || delimiter != null;
-  }
-
-  RecordFormat format() {
-    if (csvColumn != null && jsonField != null) {
-      throw new IllegalArgumentException("give --csv-column or --json-field, not both");
-    }
-    if (csvColumn != null) {
-      return new CsvFormat(csvColumn, delimiter == null ? ',' : parseDelimiter(delimiter));
-    }
-    if (delimiter != null) {
-      throw new IllegalArgumentException("--delimiter needs --csv-column");
-    }
-    return jsonField == null ? new LineFormat() : new JsonFormat(jsonField);
-  }
-
-  private static char parseDelimiter(String text) {
-    if (text.equalsIgnoreCase("tab") || text.equals("\\t")) {
-      return '\t';
-    }
-    if (!text.matches("[\\p{ASCII}&&[^\"\r\n]]")) {
-      throw new IllegalArgumentException(
-          "--delimiter is '" + text + "', but must be tab or one ASCII character, and no quote");
-    }
-    return text.charAt(0);
+    Field key = new Field(form, KeyFormOption.NAME, newKeys);
+    read(input, name, new BatchShape(key, null, retained), handler);
   }
 }

@@ -65,6 +65,14 @@ abstract class Subcommand implements Callable<Integer> {
     return require(store.open(name, Sketch.class), type, remedy);
   }
 
+  /** Opens sketches that are to be read as one, and warns of those that may have lost adds. */
+  final <S extends Sketch> List<S> openAll(
+      SketchStore store, List<String> names, Class<S> type, String remedy) {
+    List<S> sketches = names.stream().map(name -> open(store, name, type, remedy)).toList();
+    sketches.forEach(lostAddsWarning()::check);
+    return sketches;
+  }
+
   /**
    * Casts a sketch, or refuses it in the words of the command line. The library would name classes.
    */

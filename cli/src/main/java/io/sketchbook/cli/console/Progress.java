@@ -10,6 +10,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A line on standard error that follows long work, if that is a terminal, and is then erased. */
@@ -39,10 +40,22 @@ public final class Progress implements AutoCloseable {
 
   /** Runs one call that cannot tell how far it is, and shows only the time that it has taken. */
   public static void timed(Console console, String label, Runnable work) {
-    try (Progress progress = new Progress(console, label, 0, () -> 0, Display::value)) {
+    try (Progress progress = clock(console, label)) {
       progress.showIf(() -> true);
       work.run();
     }
+  }
+
+  /** Does the same for a call that has a result. */
+  public static <T> T compute(Console console, String label, Supplier<T> work) {
+    try (Progress progress = clock(console, label)) {
+      progress.showIf(() -> true);
+      return work.get();
+    }
+  }
+
+  private static Progress clock(Console console, String label) {
+    return new Progress(console, label, 0, () -> 0, Display::value);
   }
 
   /** Runs an action on each name, and shows how many are done. */

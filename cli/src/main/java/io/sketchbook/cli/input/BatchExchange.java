@@ -1,14 +1,11 @@
 package io.sketchbook.cli.input;
 
-import io.sketchbook.KeyBatch;
-import io.sketchbook.KeyForm;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntFunction;
 
 /**
  * Passes filled batches from the reading thread to the handler's, and empty ones back. The same few
@@ -23,10 +20,10 @@ final class BatchExchange {
   private final BlockingQueue<Optional<RecordBatch>> filled = new LinkedBlockingQueue<>();
   private final BatchHandler handler;
 
-  BatchExchange(KeyForm form, IntFunction<KeyBatch> newKeys, BatchHandler handler) {
+  BatchExchange(BatchShape shape, BatchHandler handler) {
     this.handler = handler;
     for (int i = 0; i < BATCHES; i++) {
-      empty.add(new RecordBatch(newKeys.apply(RecordBatch.CAPACITY), form));
+      empty.add(new RecordBatch(shape));
     }
   }
 

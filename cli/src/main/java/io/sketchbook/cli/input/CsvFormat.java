@@ -13,16 +13,20 @@ import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Takes keys from a column. The parser sees each byte as one character, so keys keep their exact
- * bytes in any encoding. It gets one line at a time, so what it has read is the record as written.
+ * Takes keys from a column, and perhaps their groups from another. The parser sees each byte as one
+ * character, so keys keep their exact bytes in any encoding. It gets one line at a time, so what it
+ * has read is the record as written.
  */
 public final class CsvFormat extends RecordFormat {
   private final String column;
+  private final @Nullable String groupColumn;
   private final CSVFormat dialect;
 
-  public CsvFormat(String column, char delimiter) {
+  public CsvFormat(String column, @Nullable String groupColumn, char delimiter) {
+    this.groupColumn = groupColumn;
     this.column = column;
     dialect = CSVFormat.RFC4180.builder().setDelimiter(delimiter).get();
   }
@@ -31,6 +35,7 @@ public final class CsvFormat extends RecordFormat {
   void read(Lines lines, RecordBatcher batcher) throws IOException {
     RecordText text = new RecordText(lines);
     int index = -1;
+    int groupIndex = -1;
     try (CSVParser parser = dialect.parse(text)) {
       for (CSVRecord record : parser) {
         int length = text.takeRecord();
@@ -39,15 +44,16 @@ public final class CsvFormat extends RecordFormat {
         }
         if (index < 0) {
           List<String> names = record.stream().map(CsvFormat::decode).toList();
-          index = indexIn(names);
+          index = indexOf(column, names);
+          groupIndex = groupColumn == null ? -1 : indexOf(groupColumn, names);
           batcher.header(names, text.bytes, length);
-        } else if (index < record.size()) {
-          byte[] key = record.get(index).getBytes(ISO_8859_1);
+        } else if (groupColumn == null) {
+          byte[] key = cell(record, index, column);
           batcher.append(key, 0, key.length, text.bytes, 0, length);
         } else {
-          throw new BadRecordException(
-              "'%s' is column %d, but this record has only %d"
-                  .formatted(column, index + 1, record.size()));
+          byte[] group = cell(record, groupIndex, groupColumn);
+          byte[] key = cell(record, index, column);
+          batcher.appendPair(group, 0, group.length, key, 0, key.length);
         }
       }
     } catch (UncheckedIOException e) {
@@ -59,6 +65,15 @@ public final class CsvFormat extends RecordFormat {
     }
   }
 
+  private static byte[] cell(CSVRecord record, int index, String column) {
+    if (index >= record.size()) {
+      throw new BadRecordException(
+          "'%s' is column %d, but this record has only %d"
+              .formatted(column, index + 1, record.size()));
+    }
+    return record.get(index).getBytes(ISO_8859_1);
+  }
+
   /** Spreadsheets save an empty row as delimiters alone. */
   private static boolean isBlank(CSVRecord record) {
     return record.stream().allMatch(String::isBlank);
@@ -68,7 +83,7 @@ public final class CsvFormat extends RecordFormat {
     return new String(field.getBytes(ISO_8859_1), UTF_8);
   }
 
-  private int indexIn(List<String> names) {
+  private static int indexOf(String column, List<String> names) {
     int index = names.indexOf(column);
     if (index < 0) {
       throw new BadRecordException(

@@ -29,6 +29,11 @@ public final class InputFiles {
     files.forEach(InputFiles::requireReadable);
   }
 
+  /** Returns the same files, to be read in another format. */
+  public InputFiles withFormat(RecordFormat other) {
+    return new InputFiles(files, standardInput, other);
+  }
+
   public static void requireReadable(Path file) {
     if (!file.equals(STANDARD_STREAM) && (!Files.isReadable(file) || Files.isDirectory(file))) {
       throw new IllegalArgumentException("cannot read " + file + ": " + obstacle(file));

@@ -1,11 +1,8 @@
 package io.sketchbook.cli.input;
 
-import io.sketchbook.KeyBatch;
-import io.sketchbook.KeyForm;
 import java.io.IOException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.function.IntFunction;
 import org.agrona.LangUtil;
 
 /**
@@ -17,18 +14,11 @@ public final class KeyReader {
   /**
    * Gives the handler every batch of the input, in order. Bad input is thrown only after the
    * handler has had all the records before it.
-   *
-   * @param newKeys makes an empty batch of keys with a given capacity
    */
-  public static void readAll(
-      InputFiles input,
-      KeyForm form,
-      RetainedText retained,
-      IntFunction<KeyBatch> newKeys,
-      BatchHandler handler)
+  public static void readAll(InputFiles input, BatchShape shape, BatchHandler handler)
       throws IOException {
-    BatchExchange exchange = new BatchExchange(form, newKeys, handler);
-    RecordBatcher batcher = new RecordBatcher(retained, exchange);
+    BatchExchange exchange = new BatchExchange(shape, handler);
+    RecordBatcher batcher = new RecordBatcher(shape.retained(), exchange);
     FutureTask<Boolean> reading =
         new FutureTask<>(() -> read(input, batcher)) {
           @Override

@@ -33,12 +33,12 @@ final class Lines {
 
   /** Moves to the next line, which may be empty. Waits for no byte beyond its end. */
   boolean advance() throws IOException {
-    int end = findNewline(next);
+    int end = find('\n', next, limit);
     while (end == limit && !ended) {
       int scanned = limit - next;
       requireWithinLimit(scanned - 1); // The last byte may be the CR of a CRLF.
       fill();
-      end = findNewline(next + scanned);
+      end = find('\n', next + scanned, limit);
     }
     if (next == limit) {
       return false;
@@ -82,20 +82,23 @@ final class Lines {
     return IntStream.range(start, limit).filter(at -> buffer[at] == wanted).count();
   }
 
-  /** Returns the offset of the next newline, or {@code limit}. It tests eight bytes at a time. */
-  private int findNewline(int from) {
+  /**
+   * Returns the offset of an ASCII character in the buffer, or {@code to}. It tests eight bytes at
+   * a time.
+   */
+  int find(char wanted, int from, int to) {
     int at = from;
-    for (; at <= limit - Long.BYTES; at += Long.BYTES) {
-      long word = (long) LONGS.get(buffer, at) ^ (EACH_BYTE * '\n');
+    for (; at < to && at <= buffer.length - Long.BYTES; at += Long.BYTES) {
+      long word = (long) LONGS.get(buffer, at) ^ (EACH_BYTE * wanted);
       long zeroBytes = (word - EACH_BYTE) & ~word & (EACH_BYTE << 7);
       if (zeroBytes != 0) {
-        return at + Long.numberOfTrailingZeros(zeroBytes) / Byte.SIZE;
+        return Math.min(to, at + Long.numberOfTrailingZeros(zeroBytes) / Byte.SIZE);
       }
     }
-    while (at < limit && buffer[at] != '\n') {
+    while (at < to && buffer[at] != wanted) {
       at++;
     }
-    return at;
+    return Math.min(to, at);
   }
 
   private void fill() throws IOException {

@@ -1,32 +1,43 @@
 package io.sketchbook.cli.input;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sketchbook.FrequencySketch;
+import io.sketchbook.Key;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.KeyForm;
+import io.sketchbook.KeyedHyperLogLog;
+import io.sketchbook.KeyedHyperLogLogSpec;
 import io.sketchbook.cli.output.Records;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** Consecutive records of the input: their hashed keys, and the text that the command retains. */
+/**
+ * Consecutive records of the input: their hashed keys, any groups, and the text that the command
+ * retains.
+ */
 public final class RecordBatch {
   /** The most records in a batch. */
   public static final int CAPACITY = 4096;
 
   private static final int TEXT_BYTES = 1 << 19;
 
+  private final FieldBatch keyField;
+  private final @Nullable FieldBatch groupField;
   private final KeyBatch keys;
-  private final KeyForm form;
   private final boolean[] verdicts = new boolean[CAPACITY];
   private final long[] counts = new long[CAPACITY];
-  private final DecimalParser decimal = new DecimalParser();
 
   // The CSV header, if this is the first batch, and then the records, each with a newline.
   private byte[] text = new byte[TEXT_BYTES];
   private final int[] starts = new int[CAPACITY + 1];
   private final int[] ends = new int[CAPACITY + 1];
+  private int groupBytes;
 
-  RecordBatch(KeyBatch keys, KeyForm form) {
-    this.keys = keys;
-    this.form = form;
+  RecordBatch(BatchShape shape) {
+    keyField = new FieldBatch(shape.key(), CAPACITY);
+    groupField = shape.group() == null ? null : new FieldBatch(shape.group(), CAPACITY);
+    keys = keyField.values;
   }
 
   public KeyBatch keys() {
@@ -34,7 +45,7 @@ public final class RecordBatch {
   }
 
   public KeyForm form() {
-    return form;
+    return keyField.form;
   }
 
   /** Returns room for what a sketch says of each key. */
@@ -63,12 +74,24 @@ public final class RecordBatch {
   /** Adds the keys, which must have been retained, with their weights. */
   public void addWeightedTo(FrequencySketch sketch) {
     for (int i = 0; i < keys.size(); i++) {
-      if (form == KeyForm.LONG) {
-        sketch.add(parseLong(text, start(i), length(i)), counts[i]);
+      if (form() == KeyForm.LONG) {
+        sketch.add(keyField.parseLong(text, start(i), length(i)), counts[i]);
       } else {
         sketch.add(text, start(i), length(i), counts[i]);
       }
     }
+  }
+
+  /** Adds each key to its group. */
+  public void addPairsTo(KeyedHyperLogLog sketch) {
+    sketch.addAll(requireNonNull(groupField).values, keys);
+  }
+
+  /** Puts one of the keys, which must have been retained, into a reusable key, and returns that. */
+  public Key copyKey(int index, Key into) {
+    return form() == KeyForm.LONG
+        ? into.clear().add(keyField.parseLong(text, start(index), length(index)))
+        : into.clear().add(text, start(index), length(index));
   }
 
   /**
@@ -99,15 +122,26 @@ public final class RecordBatch {
   }
 
   void addKey(byte[] key, int offset, int length) {
-    try {
-      if (form == KeyForm.LONG) {
-        keys.add(parseLong(key, offset, length));
-      } else {
-        keys.add(key, offset, length);
-      }
-    } catch (IllegalArgumentException tooLong) {
-      throw new BadRecordException(String.valueOf(tooLong.getMessage()));
+    keyField.add(key, offset, length);
+  }
+
+  /** Adds both or neither, so the group is checked before the key is added. No text is retained. */
+  void addPair(
+      byte[] group, int groupStart, int groupLength, byte[] key, int keyStart, int keyLength) {
+    FieldBatch groups = requireNonNull(groupField);
+    if (groupLength > KeyedHyperLogLogSpec.MAX_GROUP_LENGTH) {
+      throw new BadRecordException(
+          "the group has %d bytes, but the limit is 4 KiB; shorten it".formatted(groupLength));
     }
+    if (groups.form == KeyForm.LONG) {
+      long number = groups.parseLong(group, groupStart, groupLength);
+      addKey(key, keyStart, keyLength);
+      groups.values.add(number);
+    } else {
+      addKey(key, keyStart, keyLength);
+      groups.values.add(group, groupStart, groupLength);
+    }
+    groupBytes += groupLength;
   }
 
   /** Stores the text of the last key. It must be called after each {@link #addKey}. */
@@ -116,16 +150,20 @@ public final class RecordBatch {
   }
 
   boolean isEmpty() {
-    return textLength() == 0;
+    return keys.isEmpty() && !hasHeader();
   }
 
   boolean isFull() {
-    return keys.isFull() || textLength() >= TEXT_BYTES;
+    return keys.isFull() || textLength() + groupBytes >= TEXT_BYTES;
   }
 
   void clear() {
     keys.clear();
+    if (groupField != null) {
+      groupField.values.clear();
+    }
     starts[0] = 0;
+    groupBytes = 0;
     if (text.length > 4 * TEXT_BYTES) {
       text = new byte[TEXT_BYTES];
     }
@@ -133,11 +171,6 @@ public final class RecordBatch {
 
   private int textLength() {
     return starts[keys.size()];
-  }
-
-  private long parseLong(byte[] key, int offset, int length) {
-    return decimal.parse(
-        key, offset, length, "--keys long needs a whole number from -2^63 to 2^63-1");
   }
 
   private int copyLine(byte[] line, int offset, int length, int start) {

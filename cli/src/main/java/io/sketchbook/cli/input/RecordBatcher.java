@@ -36,6 +36,15 @@ final class RecordBatcher {
     }
   }
 
+  void appendPair(
+      byte[] group, int groupStart, int groupLength, byte[] key, int keyStart, int keyLength)
+      throws InterruptedIOException {
+    batch.addPair(group, groupStart, groupLength, key, keyStart, keyLength);
+    if (batch.isFull()) {
+      flush();
+    }
+  }
+
   /** Keeps the first file's header, under which the records of all files are printed. */
   void header(List<String> names, byte[] text, int length) {
     if (retained != RetainedText.RECORDS) {

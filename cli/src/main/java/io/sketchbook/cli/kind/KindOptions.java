@@ -56,7 +56,8 @@ final class KindOptions {
   @Option(
       names = "--precision",
       paramLabel = "P",
-      description = "hll: use 2^P bytes, for P from 3 to 24. Default: 14.")
+      description =
+          "hll, keyed-hll: use 2^P bytes for a large count, for P from 3 to 24. Default: 14.")
   int precision = HyperLogLogSpec.DEFAULT_PRECISION;
 
   @Mixin FrequencyOptions frequency;

@@ -7,6 +7,8 @@ import io.sketchbook.FingerprintSetSpec;
 import io.sketchbook.HashRing;
 import io.sketchbook.HashRingSpec;
 import io.sketchbook.HyperLogLogSpec;
+import io.sketchbook.KeyedHyperLogLog;
+import io.sketchbook.KeyedHyperLogLogSpec;
 import io.sketchbook.ScalableBloomFilter;
 import io.sketchbook.ScalableBloomSpec;
 import io.sketchbook.Sketch;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -114,6 +117,32 @@ enum SketchKind {
     }
   },
 
+  KEYED_HLL("--precision --seed") {
+    @Override
+    SketchSpec<?> spec(KindOptions options) {
+      return KeyedHyperLogLogSpec.of(options.precision).withSeed(options.seed);
+    }
+
+    @Override
+    void describe(SketchSpec<?> spec, Report report) {
+      ReportFields.putStandardError(report, ((KeyedHyperLogLogSpec) spec).standardError());
+    }
+
+    @Override
+    void describe(Sketch sketch, Report report) {
+      ReportFields.putForms(report, "groupForms", ((KeyedHyperLogLog) sketch).groupForms());
+    }
+
+    @Override
+    void survey(Sketch sketch, Report report) {
+      KeyedHyperLogLog counts = (KeyedHyperLogLog) sketch;
+      LongAdder groups = new LongAdder();
+      counts.forEach(group -> groups.increment());
+      report.put("groups", groups.sum());
+      ReportFields.putEstimate(report, counts.totalBounds());
+    }
+  },
+
   COUNT_MIN("--epsilon --delta --width --depth --conservative --seed") {
     @Override
     SketchSpec<?> spec(KindOptions options) {
@@ -177,6 +206,9 @@ enum SketchKind {
 
   /** Adds the fields that only a sketch of this kind has, besides those of its spec. */
   void describe(Sketch sketch, Report report) {}
+
+  /** Adds the fields that take too long for {@code list} and {@code watch}. */
+  void survey(Sketch sketch, Report report) {}
 
   /** Refuses a sketch that differs from the spec in something that the library does not compare. */
   void requireAsAsked(Sketch sketch, SketchSpec<?> asked) {}

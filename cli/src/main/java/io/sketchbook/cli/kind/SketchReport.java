@@ -1,20 +1,16 @@
 package io.sketchbook.cli.kind;
 
 import io.sketchbook.BlockedBloomSpec;
-import io.sketchbook.Bounds;
 import io.sketchbook.FilterLoad;
 import io.sketchbook.FilterSpec;
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.FrequencySpec;
 import io.sketchbook.HyperLogLog;
 import io.sketchbook.HyperLogLogSpec;
-import io.sketchbook.KeyForm;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
-import io.sketchbook.cli.console.Display;
 import io.sketchbook.cli.report.Report;
-import java.util.Locale;
 
 /**
  * What {@code plan}, {@code info}, {@code list} and {@code watch} show: the fields of every sketch,
@@ -38,9 +34,15 @@ public final class SketchReport {
     describe(spec, sketch.sizeInBytes(), report);
     describeFamily(sketch, report);
     SketchKind.named(spec.kind()).ifPresent(kind -> kind.describe(sketch, report));
-    return report
-        .put("keyForms", sketch.keyForms().stream().map(SketchReport::label).toList())
-        .put("mayHaveLostAdds", sketch.mayHaveLostAdds());
+    ReportFields.putForms(report, "keyForms", sketch.keyForms());
+    return report.put("mayHaveLostAdds", sketch.mayHaveLostAdds());
+  }
+
+  /** Describes a sketch, with the fields for which all of it must be read. */
+  public static Report inFull(Sketch sketch) {
+    Report report = of(sketch);
+    SketchKind.named(sketch.spec().kind()).ifPresent(kind -> kind.survey(sketch, report));
+    return report;
   }
 
   private static void describe(SketchSpec<?> spec, long bytes, Report report) {
@@ -65,8 +67,7 @@ public final class SketchReport {
           .put("keyLimit", filter.keyLimit())
           .put("headroom", filter.keyLimit());
     } else if (spec instanceof HyperLogLogSpec counter) {
-      double error = counter.standardError();
-      report.put("standardError", error, Display.value(100 * error) + "%");
+      ReportFields.putStandardError(report, counter.standardError());
     } else if (spec instanceof FrequencySpec<?> counts) {
       report.put("epsilon", counts.epsilon()).put("delta", counts.delta());
     }
@@ -81,18 +82,10 @@ public final class SketchReport {
           .putShare("fill", load.fill())
           .put("presentFpp", load.expectedFpp());
     } else if (sketch instanceof HyperLogLog counter) {
-      Bounds bounds = counter.bounds();
-      report
-          .put("estimatedKeys", bounds.estimate())
-          .put("lowerBound", bounds.lower())
-          .put("upperBound", bounds.upper());
+      ReportFields.putEstimate(report, counter.bounds());
     } else if (sketch instanceof FrequencySketch counts) {
       long total = counts.total();
       report.put("total", total).put("maxOvercount", (long) (counts.spec().epsilon() * total));
     }
-  }
-
-  private static String label(KeyForm form) {
-    return form == KeyForm.BYTES ? "text" : form.name().toLowerCase(Locale.ROOT);
   }
 }

@@ -44,6 +44,10 @@ public final class PrefixOption {
     return selectsNothing(named) ? store.names() : select(store, named);
   }
 
+  public boolean isGiven() {
+    return prefix != null;
+  }
+
   public boolean selectsNothing(List<String> named) {
     return prefix == null && named.isEmpty();
   }

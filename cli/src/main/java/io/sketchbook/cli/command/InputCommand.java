@@ -1,0 +1,116 @@
+package io.sketchbook.cli.command;
+
+import io.sketchbook.cli.console.Display;
+import io.sketchbook.cli.console.Progress;
+import io.sketchbook.cli.console.StandardStreams;
+import io.sketchbook.cli.console.Terminal;
+import io.sketchbook.cli.input.BatchHandler;
+import io.sketchbook.cli.input.BatchShape;
+import io.sketchbook.cli.input.CsvFormat;
+import io.sketchbook.cli.input.InputFiles;
+import io.sketchbook.cli.input.JsonFormat;
+import io.sketchbook.cli.input.KeyReader;
+import io.sketchbook.cli.input.LineFormat;
+import io.sketchbook.cli.input.RecordFormat;
+import io.sketchbook.cli.option.KeyFormOption;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that reads records from files or from standard input. */
+abstract class InputCommand extends Subcommand {
+  static final String FILES = "Keys, one a line; plain or gzip. Default, or -: standard input.";
+
+  @Option(
+      names = "--csv-column",
+      paramLabel = "NAME",
+      description = "Read CSV with a header, and take keys from this column.")
+  private @Nullable String csvColumn;
+
+  @Option(
+      names = "--delimiter",
+      paramLabel = "CHAR",
+      description = "The CSV delimiter: a character, or tab. Default: a comma.")
+  private @Nullable String delimiter;
+
+  @Option(
+      names = "--json-field",
+      paramLabel = "NAME",
+      description = "Read one JSON object a line, and take keys from this field.")
+  private @Nullable String jsonField;
+
+  @Mixin KeyFormOption keys;
+
+  @Override
+  public final Integer call() throws IOException {
+    files().forEach(StandardStreams::requireOpen);
+    return run(new InputFiles(files(), console().in(), format()));
+  }
+
+  abstract List<Path> files();
+
+  abstract int run(InputFiles input) throws IOException;
+
+  /** Says whether the command prints as it reads. */
+  boolean prints() {
+    return true;
+  }
+
+  /** Gives the handler each batch of the input, and shows the progress under a label. */
+  final void read(InputFiles input, String label, BatchShape shape, BatchHandler handler)
+      throws IOException {
+    long size = input.size();
+    Progress progress = new Progress(console(), label, size, input::bytesRead, Display::bytes);
+    try (progress) {
+      progress.showIf(() -> hasRoomForProgress(size));
+      KeyReader.readAll(input, shape, handler);
+    }
+  }
+
+  /**
+   * Printed lines would run into the bar, and those of a stream often reach a terminal by a pipe.
+   */
+  private boolean hasRoomForProgress(long inputSize) {
+    return prints()
+        ? inputSize > 0 && !console().isTerminal(Terminal.Stream.OUT)
+        : inputSize > 0 || !console().isTerminal(Terminal.Stream.IN);
+  }
+
+  final boolean readsRecords() {
+    return csvColumn != null || jsonField != null || delimiter != null;
+  }
+
+  RecordFormat format() {
+    return format(null);
+  }
+
+  /**
+   * Returns the format that the options give, with groups from a column or field if one is named.
+   */
+  final RecordFormat format(@Nullable String group) {
+    if (csvColumn != null && jsonField != null) {
+      throw new IllegalArgumentException("give --csv-column or --json-field, not both");
+    }
+    if (csvColumn != null) {
+      return new CsvFormat(csvColumn, group, delimiter == null ? ',' : parseDelimiter(delimiter));
+    }
+    if (delimiter != null) {
+      throw new IllegalArgumentException("--delimiter needs --csv-column");
+    }
+    return jsonField == null ? new LineFormat() : new JsonFormat(jsonField, group);
+  }
+
+  private static char parseDelimiter(String text) {
+    if (text.equalsIgnoreCase("tab") || text.equals("\\t")) {
+      return '\t';
+    }
+    if (!text.matches("[\\p{ASCII}&&[^\"\r\n]]")) {
+      throw new IllegalArgumentException(
+          "--delimiter is '" + text + "', but must be tab or one ASCII character, and no quote");
+    }
+    return text.charAt(0);
+  }
+}

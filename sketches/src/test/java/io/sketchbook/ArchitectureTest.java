@@ -107,7 +107,9 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat(
             resideInAnyPackage("java.nio.file..", "java.nio.channels..", "io.sketchbook.offheap..")
-                .and(DescribedPredicate.not(belongToAnyOf(Words.class, UnmappedException.class))))
+                .and(
+                    DescribedPredicate.not(
+                        belongToAnyOf(Words.class, Words[].class, UnmappedException.class))))
         .check(LIBRARY);
   }
 

@@ -115,9 +115,14 @@ class EveryKindTest extends SpecimenFixture {
         .isLessThanOrEqualTo(Keys.atMostByChance(30));
   }
 
-  /** Writers would contend for any word, such as a count of keys, that most adds change. */
+  /**
+   * Writers would contend for any word, such as a count of keys, that most adds change. Each key of
+   * the keyed specimen creates a group, which does move a cursor.
+   */
   @ParameterizedTest
-  @EnumSource(mode = EXCLUDE, names = "RING")
+  @EnumSource(
+      mode = EXCLUDE,
+      names = {"RING", "KEYED_HLL"})
   void noWordIsWrittenByMostAdds(Specimen specimen) throws IOException {
     Sketch sketch = golden(specimen);
     byte[] before = Files.readAllBytes(fileOf(NAME));

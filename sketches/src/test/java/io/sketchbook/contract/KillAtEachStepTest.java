@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,6 +47,12 @@ class KillAtEachStepTest {
     assertThat(killAfter(steps, protocol, Stretch.WHOLE))
         .as("the kill came before the end")
         .isTrue();
+  }
+
+  /** The first step moves the cursor, so the kill comes before anything links to the block. */
+  @Test
+  void aKillBetweenAllocatingAndPublishingLosesNothing() throws Exception {
+    assertThat(killAfter(1, Protocol.GROUPS, Protocol.GROUPS.stretches().get(2))).isTrue();
   }
 
   @Tag("stress")

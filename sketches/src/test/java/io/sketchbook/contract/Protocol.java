@@ -313,6 +313,23 @@ enum Protocol {
     }
   },
 
+  GROUPS {
+    @Override
+    Survivor prepare(SketchStore store) {
+      return KeyedSteps.prepare(store);
+    }
+
+    @Override
+    Call victim(SketchStore store) {
+      return KeyedSteps.victim(store);
+    }
+
+    @Override
+    List<Stretch> stretches() {
+      return KeyedSteps.stretches();
+    }
+  },
+
   /** The victim's add starts the rebuild, and its close waits for the end. */
   REBUILD_OF_A_SET {
     @Override

@@ -6,11 +6,13 @@ import static io.sketchbook.fileformat.ReferenceReader.xxh3;
 import static io.sketchbook.support.Specimen.NAME;
 import static io.sketchbook.support.Specimen.NOW;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sketchbook.FingerprintSet;
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.HashRing;
+import io.sketchbook.Key;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.SketchSpec;
 import io.sketchbook.SketchStore;
@@ -21,11 +23,15 @@ import io.sketchbook.support.MidRebuild;
 import io.sketchbook.support.Specimen;
 import io.sketchbook.support.StoreFixture;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -44,7 +50,8 @@ class FormatPageTest extends StoreFixture {
           "count-min",
           "top-k",
           "ring",
-          "fingerprint-set");
+          "fingerprint-set",
+          "keyed-hll");
   private static final List<String> KEYS =
       LongStream.range(0, 2 * Golden.KEYS).mapToObj(Specimen::key).toList();
 
@@ -136,6 +143,40 @@ class FormatPageTest extends StoreFixture {
     byte[] file = Golden.bytes(specimen);
     assertThat(new ReferenceReader(file).registersAfter(KEYS.subList(0, Golden.KEYS)))
         .isEqualTo(Arrays.copyOfRange(file, HEADER, file.length));
+  }
+
+  /** A group's registers have those of its keys that none of its tables has. */
+  @Test
+  void groupsHoldTheTokensAndRegistersOfTheirKeys() {
+    byte[] file = Golden.bytes(Specimen.KEYED_HLL);
+    ReferenceGroups reader = new ReferenceGroups(file);
+    Map<ByteBuffer, List<String>> groups = new HashMap<>();
+    for (int n = 0; n < Golden.MORE_GROUPS; n++) {
+      groups.put(ByteBuffer.wrap(new Key().add(n).toByteArray()), List.of(Specimen.key(n)));
+    }
+    for (int n = 0; n < Golden.KEYS; n++) {
+      for (String name : List.of(KEYS.get(n), Specimen.sharedGroup(n))) {
+        groups
+            .computeIfAbsent(ByteBuffer.wrap(name.getBytes(UTF_8)), unused -> new ArrayList<>())
+            .add(KEYS.get(n));
+      }
+    }
+    List<byte[]> registers = new ArrayList<>();
+    groups.forEach(
+        (name, keys) -> {
+          ReferenceGroups.Group group = reader.group(name.array());
+          List<String> others =
+              keys.stream().filter(key -> !group.tokens().contains(reader.tokenOf(key))).toList();
+          assertThat(group.tokens()).hasSize(keys.size() - others.size());
+          if (!others.isEmpty()) {
+            assertThat(group.registers())
+                .containsExactly(new ReferenceReader(file).registersAfter(others));
+            registers.addAll(group.registers());
+          }
+        });
+    assertThat(registers).isNotEmpty();
+    assertThat(reader.descriptors()).hasSizeGreaterThan(1);
+    assertThat(reader.search(new byte[3])).isEmpty();
   }
 
   @ParameterizedTest

@@ -39,7 +39,7 @@ class GoldenFilesTest {
   @TempDir Path directory;
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = ".*FINGERPRINT_SET")
+  @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = ".*FINGERPRINT_SET|KEYED_HLL")
   void aGoldenFileOpensHoldsItsKeysAndTakesMore(Specimen specimen) throws IOException {
     opensHoldsItsKeysAndTakesMore(1, specimen);
   }

@@ -4,10 +4,12 @@ import static io.sketchbook.fileformat.ReferenceReader.HEADER;
 import static io.sketchbook.fileformat.ReferenceReader.xxh3;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sketchbook.support.Golden;
 import io.sketchbook.support.Specimen;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
@@ -64,10 +66,13 @@ final class Mutant {
   private static final List<Specimen> SPECIMENS = List.of(Specimen.values());
   private static final List<byte[]> ORIGINALS = SPECIMENS.stream().map(Golden::bytes).toList();
 
+  /** The offsets of a keyed HyperLogLog's words that lead to, and through, some of its groups. */
+  private static final int[] GROUP_LINKS = groupLinks();
+
   final Specimen specimen;
   private final int flags;
 
-  /** Where a scalable filter has its first descriptor; else the last 64 bytes, a ring's nodes. */
+  /** Where a file that grows has its first descriptor; else the last 64 bytes, a ring's nodes. */
   private final int inner;
 
   private byte[] bytes;
@@ -107,6 +112,34 @@ final class Mutant {
         .array();
   }
 
+  /** Returns the recipe that flips a bit in one of the links of a keyed HyperLogLog. */
+  static byte[] recipeForLink(int link, int bit, boolean asSnapshot) {
+    return ByteBuffer.allocate(2 + EDIT_BYTES)
+        .put((byte) SPECIMENS.indexOf(Specimen.KEYED_HLL))
+        .put((byte) (asSnapshot ? AS_SNAPSHOT : 0))
+        .put((byte) (64 | 4 << 2 | 3))
+        .putChar((char) link)
+        .putLong(bit)
+        .array();
+  }
+
+  private static int[] groupLinks() {
+    ReferenceGroups reader = new ReferenceGroups(Golden.bytes(Specimen.KEYED_HLL));
+    List<Long> offsets = new ArrayList<>();
+    for (int n = 0; n < Golden.KEYS; n = 2 * n + 1) {
+      for (String group : List.of(Specimen.sharedGroup(n), Specimen.key(n))) {
+        byte[] name = group.getBytes(UTF_8);
+        ReferenceGroups.Search search = reader.search(name).orElseThrow();
+        offsets.add(search.entry());
+        offsets.add(search.entry() & -64); // The fork of its node.
+        List<Long> links = reader.group(name).links();
+        offsets.addAll(links);
+        links.stream().skip(1).limit(1).forEach(firstBlock -> offsets.add(firstBlock - 8));
+      }
+    }
+    return offsets.stream().mapToInt(Long::intValue).toArray();
+  }
+
   boolean isSnapshot() {
     return (flags & AS_SNAPSHOT) != 0;
   }
@@ -130,7 +163,10 @@ final class Mutant {
               specimen.isFingerprintSet()
                   ? SET_WORDS[where % SET_WORDS.length]
                   : inner + 8 * (where % 8);
-          default -> 8 * (where % (bytes.length / 8 + 1));
+          default ->
+              specimen == Specimen.KEYED_HLL && what >= 64
+                  ? GROUP_LINKS[where % GROUP_LINKS.length]
+                  : 8 * (where % (bytes.length / 8 + 1));
         };
     switch (what >> 2 & 7) {
       case 0, 1, 2 -> change(offset, word -> EDGES[Math.floorMod(value, EDGES.length)]);
@@ -154,7 +190,7 @@ final class Mutant {
       return;
     }
     long length = new ReferenceReader(bytes).length();
-    boolean grows = specimen == Specimen.SCALABLE_BLOOM;
+    boolean grows = specimen == Specimen.SCALABLE_BLOOM || specimen == Specimen.KEYED_HLL;
     if ((flags & FIT_LENGTH) != 0 && !grows && length >= HEADER && length <= MAX_LENGTH) {
       bytes = Arrays.copyOf(bytes, (int) length);
     }

@@ -13,6 +13,7 @@ import io.sketchbook.FrequencySketch;
 import io.sketchbook.HashRing;
 import io.sketchbook.HyperLogLog;
 import io.sketchbook.KeyBatch;
+import io.sketchbook.KeyedHyperLogLog;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.ScalableBloomFilter;
 import io.sketchbook.Sketch;
@@ -20,6 +21,7 @@ import io.sketchbook.SketchFullException;
 import io.sketchbook.SketchStore;
 import io.sketchbook.TopK;
 import io.sketchbook.format.SketchFormatException;
+import io.sketchbook.support.Golden;
 import io.sketchbook.support.Keys;
 import io.sketchbook.support.Snapshots;
 import io.sketchbook.support.Specimen;
@@ -98,7 +100,16 @@ public final class ReaderFuzzTarget {
         useDespiteDamage(store);
         return REFUSED;
       }
-      use(store);
+      try {
+        use(store);
+      } catch (SketchFormatException e) {
+        // Only an add follows the hint of a group, so verify cannot vouch for that.
+        if (mutant.specimen != Specimen.KEYED_HLL) {
+          throw e;
+        }
+        assertThat(e).hasMessageContaining(directory.getFileName().toString());
+        return REFUSED;
+      }
       return WORKS;
     }
   }
@@ -114,6 +125,13 @@ public final class ReaderFuzzTarget {
   private static void useDespiteDamage(SketchStore store) {
     if (!store.names().isEmpty()) {
       assertThatThrownBy(() -> use(store)).isInstanceOf(SketchFormatException.class);
+      if (catchThrowable(() -> store.open(NAME, KeyedHyperLogLog.class)) == null) {
+        KeyedHyperLogLog groups = store.open(NAME, KeyedHyperLogLog.class);
+        for (Runnable call : callsOn(groups, store.openOrCreate(COPY, groups.spec()))) {
+          assertThat(catchThrowable(call::run))
+              .matches(e -> e == null || e instanceof SketchFormatException);
+        }
+      }
     }
   }
 
@@ -134,6 +152,9 @@ public final class ReaderFuzzTarget {
         use(counter, (HyperLogLog) copy);
       } else if (sketch instanceof FrequencySketch frequencies) {
         use(frequencies, copy);
+      } else if (sketch instanceof KeyedHyperLogLog groups) {
+        callsOn(groups, (KeyedHyperLogLog) copy).forEach(Runnable::run);
+        Specimen.assertHolds(groups, 5000, 5000 + KEYS);
       } else {
         use((HashRing) sketch);
       }
@@ -196,6 +217,23 @@ public final class ReaderFuzzTarget {
     assertThat(LongStream.of(estimates).min().orElseThrow()).isPositive();
     assertThat(sketch.bounds(sketch.estimate(0L)).estimate()).isGreaterThan(1000);
     assertThat(sketch.total()).isGreaterThan(1000);
+  }
+
+  /** Between them, the calls follow every link that a {@link Mutant} aims at. */
+  private static List<Runnable> callsOn(KeyedHyperLogLog groups, KeyedHyperLogLog other) {
+    KeyBatch names = groups.newBatch(2 * Golden.KEYS);
+    for (int n = 0; n < Golden.KEYS; n++) {
+      names.add(Specimen.sharedGroup(n));
+      names.add(Specimen.key(n));
+    }
+    return List.of(
+        () -> groups.unionBounds(names),
+        () -> groups.top(3),
+        () -> other.merge(groups),
+        () -> groups.addAll(names, names),
+        () -> Specimen.add(groups, 0, Golden.KEYS),
+        () -> Specimen.add(groups, 5000, 5000 + KEYS),
+        () -> groups.merge(other));
   }
 
   private static void use(HashRing ring) {

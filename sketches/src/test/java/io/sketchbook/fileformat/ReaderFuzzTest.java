@@ -10,8 +10,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -56,6 +58,14 @@ class ReaderFuzzTest {
             coverage.check(each, ReaderFuzzTarget.REFUSED).count(count -> count > 0);
           }
         });
+  }
+
+  @Property(tries = 40, seed = "1", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+  void aFlippedBitInALinkGivesAtWorstAFormatError(@ForAll Random random) throws IOException {
+    byte[] recipe =
+        Mutant.recipeForLink(random.nextInt(), random.nextInt(64), random.nextBoolean());
+    assertThat(outcomeOf(HexFormat.of().formatHex(recipe)))
+        .isIn(ReaderFuzzTarget.WORKS, ReaderFuzzTarget.REFUSED);
   }
 
   /** The clock and builder words have no check, so the set must work with any value. */

@@ -65,7 +65,7 @@ public final class ReferenceReader {
     return word(32 + 8L * index);
   }
 
-  /** Returns the length of the file; for a scalable filter, up to the end of its first stage. */
+  /** Returns the length of the file; for one that grows, up to its first descriptor. */
   long length() {
     long table = 64 * parameter(3) * parameter(5);
     return switch (kind()) {
@@ -76,16 +76,19 @@ public final class ReferenceReader {
       case 6 -> counter(parameter(1), 0);
       case 7 -> buffer(8 * buckets());
       case 9 -> 4096 + 8 * parameter(6);
+      case 10 -> 131_072;
       default -> HEADER + 8 * parameter(2) + parameter(3);
     };
   }
 
-  /** Returns where each later stage of a scalable filter has its descriptor, then the end. */
+  /** Returns where each later stage or extent has its descriptor, then the end. */
   List<Long> stageBounds() {
     List<Long> bounds = new ArrayList<>(List.of(length()));
     for (int stage = 0; stage < (word(128) >> 16 & 255); stage++) {
       long at = bounds.get(stage);
-      bounds.add(at + 64 + CLAIMS * word(at + 32) + 64 * word(at) * word(at + 16));
+      long length =
+          kind() == 10 ? word(at) : CLAIMS * word(at + 32) + 64 * word(at) * word(at + 16);
+      bounds.add(at + 64 + length);
     }
     return bounds;
   }
@@ -113,7 +116,7 @@ public final class ReferenceReader {
     int p = (int) parameter(0);
     long[] ranks = new long[1 << p];
     for (String key : keys) {
-      long x = word(24) == 0 ? xxh3(key) : xxh3(xxh3(key) ^ salt(2, 0));
+      long x = registerHash(key);
       int zeros = Math.min(Long.numberOfLeadingZeros(x << p), 64 - p);
       ranks[(int) (x >>> (64 - p))] |= 1L << (p - 1 + zeros);
     }
@@ -123,6 +126,10 @@ public final class ReferenceReader {
       registers[i] = (byte) (u < 0 ? 0 : 4L * u + (ranks[i] >>> (u - 2) & 3));
     }
     return registers;
+  }
+
+  long registerHash(String key) {
+    return word(24) == 0 ? xxh3(key) : xxh3(xxh3(key) ^ salt(2, 0));
   }
 
   public long estimate(String key) {

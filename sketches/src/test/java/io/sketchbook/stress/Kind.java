@@ -8,6 +8,7 @@ enum Kind {
   COUNTING(512),
   EXPIRING(1024),
   HYPER_LOG_LOG(256),
+  KEYED_HYPER_LOG_LOG(256),
   COUNT_MIN(512),
   CONSERVATIVE(1024),
   TOP_K(512),
@@ -36,6 +37,7 @@ enum Kind {
       case COUNTING -> new CountingWorkload(seat);
       case EXPIRING -> new ExpiringWorkload(seat);
       case HYPER_LOG_LOG -> new HyperLogLogWorkload(seat);
+      case KEYED_HYPER_LOG_LOG -> new KeyedWorkload(seat);
       case COUNT_MIN -> new CountMinWorkload(seat, CountMinWorkload.PLAIN);
       case CONSERVATIVE -> new CountMinWorkload(seat, CountMinWorkload.PLAIN.conservative());
       case TOP_K -> new TopKWorkload(seat);

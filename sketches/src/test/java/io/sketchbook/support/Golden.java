@@ -1,5 +1,6 @@
 package io.sketchbook.support;
 
+import io.sketchbook.KeyedHyperLogLog;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
 import io.sketchbook.fileformat.ReferenceReader;
@@ -13,10 +14,15 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.stream.LongStream;
 
 /** The files that pin each format version, and how they were made. */
 public final class Golden {
   public static final int KEYS = 1000;
+
+  /** Further groups, named by numbers, that give a keyed HyperLogLog child nodes and extents. */
+  public static final int MORE_GROUPS = 6000;
+
   public static final String SNAPSHOT = "scalable-bloom.snapshot";
 
   private Golden() {}
@@ -27,7 +33,7 @@ public final class Golden {
 
   /** Returns the oldest version of the format that has a file of this specimen. */
   public static int firstVersion(Specimen specimen) {
-    return specimen.isFingerprintSet() ? 2 : 1;
+    return specimen.isFingerprintSet() || specimen == Specimen.KEYED_HLL ? 2 : 1;
   }
 
   public static byte[] bytes(Specimen specimen) {
@@ -79,7 +85,11 @@ public final class Golden {
       Specimen.add(store.openOrCreate(name, specimen.spec(KEYS)), 0, adds / 2);
     }
     try (SketchStore store = Specimen.timeless(directory).open()) {
-      Specimen.add(store.open(name, Sketch.class), adds / 2, adds);
+      Sketch sketch = store.open(name, Sketch.class);
+      if (sketch instanceof KeyedHyperLogLog groups) {
+        LongStream.range(0, MORE_GROUPS).forEach(group -> groups.add(group, Specimen.key(group)));
+      }
+      Specimen.add(sketch, adds / 2, adds);
     }
     return directory.resolve(name + ".sketch");
   }

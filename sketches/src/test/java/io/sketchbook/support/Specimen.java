@@ -13,6 +13,8 @@ import io.sketchbook.HashRingSpec;
 import io.sketchbook.HyperLogLog;
 import io.sketchbook.HyperLogLogSpec;
 import io.sketchbook.KeySetSketch;
+import io.sketchbook.KeyedHyperLogLog;
+import io.sketchbook.KeyedHyperLogLogSpec;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.ScalableBloomSpec;
 import io.sketchbook.Sketch;
@@ -46,7 +48,8 @@ public enum Specimen {
   RING(
       keys -> HashRingSpec.of(Map.of("a", 1, "홍길동", 2.5)).withPointsPerNode(keys / 50).withSeed(8)),
   FINGERPRINT_SET(keys -> FingerprintSetSpec.of()),
-  EXPIRING_FINGERPRINT_SET(keys -> FingerprintSetSpec.of(Duration.ofHours(2)).withSeed(9));
+  EXPIRING_FINGERPRINT_SET(keys -> FingerprintSetSpec.of(Duration.ofHours(2)).withSeed(9)),
+  KEYED_HLL(keys -> KeyedHyperLogLogSpec.of(8).withSeed(10));
 
   /** The name under which tests keep a specimen. */
   public static final String NAME = "specimen";
@@ -84,6 +87,11 @@ public enum Specimen {
     return "홍길동" + n;
   }
 
+  /** A keyed HyperLogLog gets each key in a group of its own, and in this one of many sizes. */
+  public static String sharedGroup(long n) {
+    return "shared " + Long.numberOfTrailingZeros(n + 1);
+  }
+
   public static long weight(long n) {
     return 1 + 1000 / (n + 1);
   }
@@ -95,6 +103,9 @@ public enum Specimen {
         set.add(key(n));
       } else if (sketch instanceof FrequencySketch frequencies) {
         frequencies.add(key(n), weight(n));
+      } else if (sketch instanceof KeyedHyperLogLog groups) {
+        groups.add(sharedGroup(n), key(n));
+        groups.add(key(n), key(n));
       } else {
         ((HashRing) sketch).addNode(key(n));
       }
@@ -110,6 +121,8 @@ public enum Specimen {
       return !counter.add(key(n));
     } else if (sketch instanceof FrequencySketch frequencies) {
       return frequencies.estimate(key(n)) >= weight(n);
+    } else if (sketch instanceof KeyedHyperLogLog groups) {
+      return groups.estimate(key(n)) == 1;
     }
     return ((HashRing) sketch).nodes().contains(key(n));
   }
@@ -128,6 +141,8 @@ public enum Specimen {
       answers.add(counter.bounds());
     } else if (sketch instanceof TopK topK) {
       topK.top().forEach(entry -> answers.add(entry.text()));
+    } else if (sketch instanceof KeyedHyperLogLog groups) {
+      answers.addAll(List.of(groups.groupForms(), groups.top(20), groups.totalBounds()));
     }
     return answers;
   }
@@ -138,6 +153,6 @@ public enum Specimen {
     } else if (sketch instanceof HashRing ring) {
       return ring.nodeFor(key(n));
     }
-    return sketch instanceof MembershipFilter && holds(sketch, n);
+    return !(sketch instanceof HyperLogLog) && holds(sketch, n);
   }
 }

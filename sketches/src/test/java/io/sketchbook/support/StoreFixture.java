@@ -3,6 +3,7 @@ package io.sketchbook.support;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sketchbook.SketchStore;
+import io.sketchbook.format.internal.CheckedWord;
 import io.sketchbook.format.internal.Header;
 import io.sketchbook.internal.file.SketchNames;
 import io.sketchbook.offheap.WordFile;
@@ -58,6 +59,14 @@ public abstract class StoreFixture {
           .filter(path -> !path.endsWith(".lock") && !path.endsWith(".overlay"))
           .toList();
     }
+  }
+
+  /** Makes the writer's mark, if the sketch has one, that of another boot. */
+  public final void reboot(String name) throws IOException {
+    editHeader(
+        name,
+        Header.WRITER_MARK_OFFSET,
+        mark -> mark == CheckedWord.ZERO ? mark : CheckedWord.of(mark ^ 2));
   }
 
   /** Changes a word of the header behind the store's back, and returns what it was. */

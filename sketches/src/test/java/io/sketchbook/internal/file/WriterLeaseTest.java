@@ -188,10 +188,7 @@ class WriterLeaseTest extends StoreFixture {
   }
 
   private void reboot() throws IOException {
-    editHeader(
-        NAME,
-        Header.WRITER_MARK_OFFSET,
-        mark -> mark == CheckedWord.ZERO ? mark : CheckedWord.of(mark ^ 2));
+    reboot(NAME);
   }
 
   private boolean mayHaveLostAdds() {

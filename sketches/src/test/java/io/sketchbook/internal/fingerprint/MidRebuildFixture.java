@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sketchbook.FingerprintSet;
 import io.sketchbook.SketchStore;
-import io.sketchbook.format.internal.CheckedWord;
-import io.sketchbook.format.internal.Header;
 import io.sketchbook.support.DueSet;
 import io.sketchbook.support.HaltedPuppet;
 import io.sketchbook.support.KillPoint;
@@ -83,10 +81,7 @@ abstract class MidRebuildFixture extends StoreFixture {
 
   /** Makes the writer's mark, if there is one, that of another boot. */
   final void reboot() throws IOException {
-    editHeader(
-        NAME,
-        Header.WRITER_MARK_OFFSET,
-        mark -> mark == CheckedWord.ZERO ? mark : CheckedWord.of(mark ^ 2));
+    reboot(NAME);
   }
 
   final void assertARebootRaisesNoAlarm() throws IOException {

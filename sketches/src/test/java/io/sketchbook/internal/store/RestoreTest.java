@@ -84,7 +84,7 @@ class RestoreTest extends SpecimenFixture {
     Sketch sketch = golden(specimen);
     byte[] whole = Snapshots.of(store, NAME);
     byte[] before = Files.readAllBytes(fileOf(NAME));
-    int stride = specimen.isFingerprintSet() ? 49_999 : 499;
+    int stride = whole.length > 500_000 ? 49_999 : 499;
     for (int at = 0; at < whole.length; at++) {
       if (at < 40 || at >= whole.length - 9 || at % stride == 160) {
         byte[] changed = whole.clone();

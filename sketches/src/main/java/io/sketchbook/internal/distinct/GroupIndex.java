@@ -104,7 +104,9 @@ final class GroupIndex {
       if (fork == 0 && tokenWords == 0) {
         return NONE;
       }
-      node = heap.requireAfter(node, childOf(fork != 0 ? fork : split(node, depth), path, depth));
+      fork = fork != 0 ? fork : split(node, depth);
+      heap.requireAfter(node, childrenOf(fork));
+      node = childOf(fork, path, depth);
     }
     throw heap.damaged("its index is deeper than any can be");
   }

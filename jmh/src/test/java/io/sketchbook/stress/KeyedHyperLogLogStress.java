@@ -1,16 +1,16 @@
 package io.sketchbook.stress;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
-import org.openjdk.jcstress.annotations.Actor;
-import org.openjdk.jcstress.annotations.Arbiter;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
-import org.openjdk.jcstress.annotations.JCStressTest;
+
 import io.sketchbook.KeyedHyperLogLog;
 import io.sketchbook.KeyedHyperLogLogSpec;
+import io.sketchbook.stress.Turns.Turn;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
-
-import io.sketchbook.stress.Turns.Turn;
 import org.openjdk.jcstress.infra.results.ZZZ_Result;
 
 /**
@@ -18,7 +18,10 @@ import org.openjdk.jcstress.infra.results.ZZZ_Result;
  * both create it, or has a full record, so that both append its first block.
  */
 @JCStressTest
-@Outcome(id = "true, true, true", expect = ACCEPTABLE, desc = "One record and one block, with both keys")
+@Outcome(
+    id = "true, true, true",
+    expect = ACCEPTABLE,
+    desc = "One record and one block, with both keys")
 @Outcome(expect = FORBIDDEN, desc = "A key went where no query looks")
 @State
 public class KeyedHyperLogLogStress {

@@ -23,13 +23,13 @@ import io.sketchbook.support.MidRebuild;
 import io.sketchbook.support.Specimen;
 import io.sketchbook.support.StoreFixture;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -150,21 +150,23 @@ class FormatPageTest extends StoreFixture {
   void groupsHoldTheTokensAndRegistersOfTheirKeys() {
     byte[] file = Golden.bytes(Specimen.KEYED_HLL);
     ReferenceGroups reader = new ReferenceGroups(file);
-    Map<ByteBuffer, List<String>> groups = new HashMap<>();
+    Map<String, List<String>> groups = new HashMap<>();
     for (int n = 0; n < Golden.MORE_GROUPS; n++) {
-      groups.put(ByteBuffer.wrap(new Key().add(n).toByteArray()), List.of(Specimen.key(n)));
+      groups.put(
+          HexFormat.of().formatHex(new Key().add(n).toByteArray()), List.of(Specimen.key(n)));
     }
     for (int n = 0; n < Golden.KEYS; n++) {
       for (String name : List.of(KEYS.get(n), Specimen.sharedGroup(n))) {
         groups
-            .computeIfAbsent(ByteBuffer.wrap(name.getBytes(UTF_8)), unused -> new ArrayList<>())
+            .computeIfAbsent(
+                HexFormat.of().formatHex(name.getBytes(UTF_8)), unused -> new ArrayList<>())
             .add(KEYS.get(n));
       }
     }
     List<byte[]> registers = new ArrayList<>();
     groups.forEach(
         (name, keys) -> {
-          ReferenceGroups.Group group = reader.group(name.array());
+          ReferenceGroups.Group group = reader.group(HexFormat.of().parseHex(name));
           List<String> others =
               keys.stream().filter(key -> !group.tokens().contains(reader.tokenOf(key))).toList();
           assertThat(group.tokens()).hasSize(keys.size() - others.size());

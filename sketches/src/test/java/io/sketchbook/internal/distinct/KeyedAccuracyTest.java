@@ -50,7 +50,7 @@ class KeyedAccuracyTest extends StoreFixture {
         store.openOrCreate("keyed", KeyedHyperLogLogSpec.of(precision).withSeed(seed));
     HyperLogLog plain = store.openOrCreate("plain", HyperLogLogSpec.of(precision).withSeed(seed));
     long added = 0;
-    for (long keys = Tokens.limit(precision) + 10; keys < 300_000; keys *= 2) {
+    for (long keys = Tokens.limit(precision) + 10L; keys < 300_000; keys *= 2) {
       Keys.add(plain, added, keys);
       for (; added < keys; added++) {
         keyed.add("page", added);

@@ -117,16 +117,18 @@ final class GroupQueries implements DistinctCounts {
   private void forEachUnion(BiConsumer<byte[], GroupUnion> action) {
     int precision = precision();
     int bits = GroupPart.bitsFor(sketches.stream().mapToLong(Sketch::sizeInBytes).sum());
+    long seed = sketches.isEmpty() ? 0 : sketches.get(0).spec().seed();
     Map<ByteBuffer, GroupUnion> unions = new HashMap<>();
     for (long number = 0; number < 1L << bits; number++) {
       GroupPart part = new GroupPart(bits, number);
       readEach(
           kernel ->
-              kernel.read(
-                  part,
-                  name ->
-                      unions.computeIfAbsent(
-                          ByteBuffer.wrap(name), unused -> new GroupUnion(precision))));
+              withSeed(seed, kernel)
+                  .read(
+                      part,
+                      name ->
+                          unions.computeIfAbsent(
+                              ByteBuffer.wrap(name), unused -> new GroupUnion(precision))));
       unions.forEach(
           (name, keys) -> {
             // A kill can leave a group without its first key.
@@ -138,6 +140,15 @@ final class GroupQueries implements DistinctCounts {
           });
       unions.clear();
     }
+  }
+
+  /** Under another seed the parts hold other names, so groups would be missed or come twice. */
+  private static KeyedKernel withSeed(long seed, KeyedKernel kernel) {
+    if (kernel.layout.seed() != seed) {
+      throw new IllegalStateException(
+          kernel.host + " was replaced by one of another seed while it was being read; ask again");
+    }
+    return kernel;
   }
 
   private void readEach(Consumer<KeyedKernel> reader) {

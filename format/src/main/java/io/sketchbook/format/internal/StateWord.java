@@ -100,7 +100,9 @@ public final class StateWord {
     return (int) ((state & POWER_LOSSES) >>> POWER_LOSSES_SHIFT);
   }
 
-  /** Returns the state of a file whose writers went down with their machine. */
+  /**
+   * Returns the state of a file that may have lost pages, with its machine or by a failed write.
+   */
   public static long afterPowerLoss(long state, Layout layout) {
     long count = layout.hasHeap() ? (state + (1L << POWER_LOSSES_SHIFT)) & POWER_LOSSES : 0;
     return with((state & ~POWER_LOSSES) | count, LOST_ADDS);

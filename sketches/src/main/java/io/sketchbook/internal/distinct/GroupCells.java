@@ -84,6 +84,17 @@ final class GroupCells {
     }
   }
 
+  /** Throws if adds would go to a block that is not in the group's chain. */
+  void verifyHint(long record) {
+    long newest = newestBlock(after(record, NONE));
+    for (long block = NONE; newest != NONE && linkOf(block) != linkOf(newest); ) {
+      block = isRegisters(block) ? NONE : after(record, block);
+      if (block == NONE) {
+        throw heap.damaged("the hint of one of its groups names none of that group's blocks");
+      }
+    }
+  }
+
   /** Returns the words of tokens with which to create the record of a group that is merged in. */
   static int recordWordsFor(GroupUnion keys) {
     int words = (keys.tokenCount() + 1) / 2;

@@ -16,6 +16,8 @@ final class GroupWalk {
     void visit(byte[] name, long hash, long record);
   }
 
+  private static final long UNCUT = Long.MAX_VALUE;
+
   private final GroupIndex index;
   private final Heap heap;
   private final GroupPart part;
@@ -32,7 +34,7 @@ final class GroupWalk {
   }
 
   static void visit(GroupIndex index, GroupPart part, Visitor visitor) {
-    new GroupWalk(index, part, Long.MAX_VALUE, visitor).visitRoots();
+    new GroupWalk(index, part, UNCUT, visitor).visitRoots();
   }
 
   /** In a copy that nobody else can see, cuts all links from one on, and visits what is left. */
@@ -56,7 +58,7 @@ final class GroupWalk {
     long fork = heap.getVolatile(node);
     for (int i = 1; i < WORDS_PER_LINE; i++) {
       long entry = heap.get(node + i);
-      if (GroupIndex.recordOf(entry) >= end) {
+      if (GroupIndex.recordOf(entry) >= end || (entry == 0 && end != UNCUT)) {
         cutFrom(node, i);
         return;
       } else if (entry != 0) {
@@ -93,7 +95,7 @@ final class GroupWalk {
     }
   }
 
-  /** All that follows an entry in its node, and below it, came later still. */
+  /** All that follows a late or empty entry in its node, or lies below it, came later still. */
   private void cutFrom(long node, int entry) {
     heap.set(node, 0);
     for (int i = entry; i < WORDS_PER_LINE; i++) {

@@ -31,7 +31,7 @@ final class Heap implements Extents.Reader {
   private static final long INDEX_MASK = (1L << INDEX_BITS) - 1;
 
   /** A file doubles until it grows by this much, and from 16 times this on grows by a sixteenth. */
-  private static final long STEP_BYTES = 4 << 20;
+  private static final long STEP_BYTES = 1 << 20;
 
   private static final int LENGTH_UNIT = 64 << 10;
 
@@ -168,8 +168,9 @@ final class Heap implements Extents.Reader {
   public void adopt(ByteBuffer descriptor, Words words) {
     Words[] more = Arrays.copyOf(ranges, ranges.length + 1);
     more[ranges.length] = words;
-    ranges = more;
+    // In this order, so that a thread which can follow a link into it allocates no lesser one.
     last = new Extent(more.length - 1, words, HeapExtent.read(descriptor).powerLosses());
+    ranges = more;
   }
 
   private boolean isSound(Extent extent) {

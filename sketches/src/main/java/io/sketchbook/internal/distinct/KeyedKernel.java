@@ -85,7 +85,16 @@ public final class KeyedKernel extends Kernel {
   @Override
   public void verify() {
     heap.end();
-    read(GroupPart.ALL, name -> new GroupUnion(precision));
+    // After a power loss, stray hints stay until the first writer makes them void.
+    boolean hasSoundHints = !host.mayHaveLostAdds();
+    visit(
+        GroupPart.ALL,
+        (name, hash, record) -> {
+          cells.read(record, new GroupUnion(precision));
+          if (hasSoundHints) {
+            cells.verifyHint(record);
+          }
+        });
   }
 
   /**

@@ -18,7 +18,12 @@ public final class BackgroundWork {
   void start(MappedFile mapping, Runnable work) {
     if (mapping.tryPin()) {
       running.register();
-      Daemons.create(() -> run(mapping, work), "sketchbook-rebuild").start();
+      try {
+        Daemons.create(() -> run(mapping, work), "sketchbook-rebuild").start();
+      } catch (OutOfMemoryError noMoreThreads) {
+        end(mapping);
+        throw noMoreThreads;
+      }
     }
   }
 
@@ -44,8 +49,12 @@ public final class BackgroundWork {
     } catch (RuntimeException expected) {
       // An add that needs the result meets the same failure, and has a caller to tell.
     } finally {
-      mapping.unpin();
-      running.arriveAndDeregister();
+      end(mapping);
     }
+  }
+
+  private void end(MappedFile mapping) {
+    mapping.unpin();
+    running.arriveAndDeregister();
   }
 }

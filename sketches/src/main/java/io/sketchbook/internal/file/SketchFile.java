@@ -124,6 +124,11 @@ public final class SketchFile extends Host {
   }
 
   @Override
+  public boolean mayHaveLostAdds() {
+    return WriterMark.mayHaveLostAdds(this);
+  }
+
+  @Override
   public boolean isPrivate() {
     return location.isDraft();
   }

@@ -102,6 +102,11 @@ final class SuccessorFiles implements Successors {
   }
 
   @Override
+  public boolean isMemoryId(long id) {
+    return id == WriterMark.ofThisBoot() && id == memoryId();
+  }
+
+  @Override
   public boolean linger(long chainBytes) {
     return directory.isDurable()
         && directory.root().toFile().getUsableSpace() / SPARE_SPACE > chainBytes

@@ -133,11 +133,16 @@ public final class WriteBack {
   }
 
   private IOException remembered(IOException cause) {
+    boolean isFirst = failure == null;
     failure = cause;
     if (file.writable) {
       try {
         // Through a CAS even if it is set, so that the header is dirty and gets another chance.
-        file.updateState(state -> StateWord.with(state, StateWord.LOST_ADDS));
+        file.updateState(
+            state ->
+                isFirst
+                    ? StateWord.afterPowerLoss(state, file.layout)
+                    : StateWord.with(state, StateWord.LOST_ADDS));
         file.mapping.force();
       } catch (IOException e) {
         cause.addSuppressed(e);

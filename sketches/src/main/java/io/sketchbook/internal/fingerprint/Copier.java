@@ -32,6 +32,7 @@ final class Copier {
   private final SlotTable named;
   private final AtomicBoolean isCopying = new AtomicBoolean();
   private final AtomicBoolean isPromoting = new AtomicBoolean();
+  private volatile boolean wantsPromotion;
   private volatile long lastStartMillis;
 
   Copier(Host host, Successors successors, TableChain chain, TickClock clock) {
@@ -59,12 +60,15 @@ final class Copier {
   /** Does the work on this thread, unless another thread or process is at it. */
   void run() {
     copy();
-    alone(
-        isPromoting,
-        () -> {
-          lingerWhileBusy();
-          host.tryUpkeep("rebuild", this::promote);
-        });
+    wantsPromotion = true;
+    // A thread that leaves the promotion to this one may have held the lock that this one needed.
+    while (wantsPromotion && alone(isPromoting, this::promoteOnceQuiet)) {}
+  }
+
+  private void promoteOnceQuiet() {
+    lingerWhileBusy();
+    wantsPromotion = false;
+    host.tryUpkeep("rebuild", this::promote);
   }
 
   private void copy() {
@@ -113,13 +117,16 @@ final class Copier {
     return chain.tablesFrom(named).stream().mapToLong(table -> table.layout.byteSize()).sum();
   }
 
-  private static void alone(AtomicBoolean isBusy, Runnable work) {
-    if (isBusy.compareAndSet(false, true)) {
-      try {
-        work.run();
-      } finally {
-        isBusy.set(false);
-      }
+  /** Does some work and says true, unless another thread is at it. */
+  private static boolean alone(AtomicBoolean isBusy, Runnable work) {
+    if (!isBusy.compareAndSet(false, true)) {
+      return false;
+    }
+    try {
+      work.run();
+      return true;
+    } finally {
+      isBusy.set(false);
     }
   }
 }

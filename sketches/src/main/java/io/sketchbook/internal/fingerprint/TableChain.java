@@ -165,6 +165,10 @@ final class TableChain {
   /** Copies the first table into the later ones, and then has all calls leave it out. */
   void copyFirst(long now) {
     SlotTable table = first;
+    if (!table.hasSuccessor()) {
+      return; // Another process has just finished the copy.
+    }
+
     SlotTable next = next(table);
     long memoryId = successors.memoryId();
     long[] liveSlots = new long[FingerprintLayout.SLOTS_PER_SEGMENT];
@@ -179,8 +183,7 @@ final class TableChain {
 
   /** A copy counts only in the boot that made it, since the successor may not be synced. */
   private boolean isCopied(SlotTable table) {
-    long word = table.words.getVolatile(COPIED_OFFSET);
-    return word != 0 && word == successors.memoryId();
+    return successors.isMemoryId(table.words.getVolatile(COPIED_OFFSET));
   }
 
   private void passOver(SlotTable copied, SlotTable next) {

@@ -30,6 +30,9 @@ public abstract class Host {
    */
   public abstract boolean isLive();
 
+  /** Says whether some writes to these words may have been lost, and later ones kept. */
+  public abstract boolean mayHaveLostAdds();
+
   /** Says whether no other thread or process can see these words yet. */
   public abstract boolean isPrivate();
 

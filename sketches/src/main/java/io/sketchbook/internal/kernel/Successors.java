@@ -30,6 +30,9 @@ public interface Successors {
   /** Returns a number that differs after a reboot, or 0 if an unsynced write may have been lost. */
   long memoryId();
 
+  /** Says whether {@link #memoryId} would return this, and is quick to say no. */
+  boolean isMemoryId(long id);
+
   /**
    * Lets background work wait a moment before it promotes a link. Says false, at once, if the
    * earlier links should go now: the store is closing, or the disk is short of space.

@@ -45,13 +45,12 @@ final class Image implements AutoCloseable {
   static @Nullable Image begin(Kernel kernel) throws IOException {
     kernel.verify(); // A snapshot that no restore would take must not pass for a backup.
     SketchFile file = SketchFile.of(kernel);
+    boolean lostAdds = WriterMark.mayHaveLostAdds(file); // First, since a dismissal may come.
     long state = StateWord.ofCopy(file.state());
     Optional<Kernel.Copy> copy = kernel.copy();
     Layout layout = copy.isPresent() ? copy.get().layout() : kernel.presentLayout();
     ByteBuffer header = Header.encode(layout);
-    header.putLong(
-        Header.STATE_OFFSET,
-        WriterMark.mayHaveLostAdds(file) ? StateWord.afterPowerLoss(state, layout) : state);
+    header.putLong(Header.STATE_OFFSET, lostAdds ? StateWord.afterPowerLoss(state, layout) : state);
     kernel.describeImage(header);
     // After the state was read, so that the length covers every extent that it counts.
     if (!file.isLive()) {

@@ -6,16 +6,19 @@ import io.sketchbook.KeySetSketch;
 import io.sketchbook.KeyedHyperLogLog;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
+import io.sketchbook.cli.input.BatchHandler;
 import io.sketchbook.cli.input.BatchShape;
 import io.sketchbook.cli.input.Field;
 import io.sketchbook.cli.input.GroupedFormat;
 import io.sketchbook.cli.input.InputFiles;
+import io.sketchbook.cli.input.RecordBatch;
 import io.sketchbook.cli.input.RecordFormat;
 import io.sketchbook.cli.input.RetainedText;
 import io.sketchbook.cli.input.WeightedFormat;
 import io.sketchbook.cli.option.GroupFormOption;
 import io.sketchbook.cli.option.KeyFormOption;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -91,7 +94,7 @@ final class AddCommand extends KeyCommand {
         by == null ? input.withFormat(new GroupedFormat()) : input,
         name,
         new BatchShape(key, group, RetainedText.NONE),
-        batch -> batch.addPairsTo(sketch));
+        new PairAdder(sketch));
   }
 
   @Override
@@ -109,5 +112,25 @@ final class AddCommand extends KeyCommand {
           "--by needs --csv-column or --json-field; lines of group<TAB>key need no option");
     }
     return weighted ? new WeightedFormat() : format(by);
+  }
+
+  /** Adding pairs takes far longer than reading them, so both threads add. */
+  private record PairAdder(KeyedHyperLogLog sketch) implements BatchHandler {
+    @Override
+    public void handle(RecordBatch batch) {
+      batch.addPairsTo(sketch);
+    }
+
+    @Override
+    public boolean handleOutOfTurn(RecordBatch batch) {
+      try {
+        handle(batch);
+        return true;
+      } catch (UncheckedIOException diskFull) {
+        // Thrown here, it would pass for a fault of the input. The other thread tries the batch
+        // again, which is safe, and reports the failure.
+        return false;
+      }
+    }
   }
 }

@@ -34,6 +34,10 @@ final class BatchExchange {
   /** Takes a filled batch from the reading thread, and waits for an empty one to give it. */
   RecordBatch swap(RecordBatch full) throws InterruptedIOException {
     handler.prepare(full);
+    if (empty.isEmpty() && handler.handleOutOfTurn(full)) {
+      full.clear();
+      return full;
+    }
     filled.add(Optional.of(full));
     try {
       return empty.take();

@@ -12,8 +12,8 @@ public final class KeyReader {
   private KeyReader() {}
 
   /**
-   * Gives the handler every batch of the input, in order. Bad input is thrown only after the
-   * handler has had all the records before it.
+   * Gives the handler every batch of the input, in order unless it takes some out of turn. Bad
+   * input is thrown only after the handler has had all the records before it.
    */
   public static void readAll(InputFiles input, BatchShape shape, BatchHandler handler)
       throws IOException {

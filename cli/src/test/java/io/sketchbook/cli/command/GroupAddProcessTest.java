@@ -52,6 +52,17 @@ class GroupAddProcessTest extends ProcessTestBase {
     assertAnswersAsTheReference();
   }
 
+  @Test
+  void aRunThatCannotGrowTheFileBlamesTheSketchAndIsMadeGoodLater() throws Exception {
+    file("visits", "page\tuser\n" + all);
+    Result cut =
+        shell(
+            "ulimit -f 1024; sketchbook add s --csv-column user --by page --delimiter tab visits");
+    assertThat(cut.failsWith("File too large").err()).doesNotContain("cannot read");
+    run("add s", all).succeeds();
+    assertAnswersAsTheReference();
+  }
+
   /** Returns a run that has the sketch open, which it shows by adding a group of its own. */
   private ChildJvm startAdding(String group) throws IOException, InterruptedException {
     run("add reference", group + "\tkey").succeeds();

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.agrona.collections.Long2LongHashMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -90,16 +91,23 @@ final class FreqCommand extends InputCommand {
     keys.requireAbsentFor(sketches.get(0));
     sketches.forEach(groups::formFor);
     DistinctCounts union = DistinctCounts.unionOf(sketches);
-    Key group = new Key();
     print(
         input,
         sketches.get(0),
         new Field(groups.form(), GroupFormOption.NAME, KeyBatch::new),
-        batch -> {
-          for (int i = 0; i < batch.keys().size(); i++) {
-            batch.counts()[i] = union.estimate(batch.copyKey(i, group));
-          }
-        });
+        batch -> estimateGroups(batch, union));
+  }
+
+  /** A large group is slow to estimate, and is the one that input repeats, so a batch asks once. */
+  private static void estimateGroups(RecordBatch batch, DistinctCounts union) {
+    Long2LongHashMap estimatesByHash = new Long2LongHashMap(-1);
+    Key group = new Key();
+    for (int i = 0; i < batch.keys().size(); i++) {
+      batch.copyKey(i, group);
+      batch.counts()[i] =
+          estimatesByHash.computeIfAbsent(
+              batch.keys().hash(i), (long hash) -> union.estimate(group));
+    }
   }
 
   /** Each sketch's count is never too low, so neither is their sum. */

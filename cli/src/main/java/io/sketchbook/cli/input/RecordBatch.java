@@ -87,11 +87,14 @@ public final class RecordBatch {
     sketch.addAll(requireNonNull(groupField).values, keys);
   }
 
-  /** Puts one of the keys, which must have been retained, into a reusable key, and returns that. */
-  public Key copyKey(int index, Key into) {
-    return form() == KeyForm.LONG
-        ? into.clear().add(keyField.parseLong(text, start(index), length(index)))
-        : into.clear().add(text, start(index), length(index));
+  /** Puts one of the keys, which must have been retained, into a reusable key. */
+  public void copyKey(int index, Key into) {
+    into.clear();
+    if (form() == KeyForm.LONG) {
+      into.add(keyField.parseLong(text, start(index), length(index)));
+    } else {
+      into.add(text, start(index), length(index));
+    }
   }
 
   /**

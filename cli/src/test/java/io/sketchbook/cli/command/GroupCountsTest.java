@@ -37,7 +37,8 @@ class GroupCountsTest extends CliTestBase {
     assertThat(run("top s").succeeds()).isEqualTo(RANKING);
     run("add s --csv-column u --by p", "p,u\n/,cy\n").succeeds();
     run("add s --json-field u --by p", "{\"u\":1,\"p\":2}\n").succeeds();
-    assertThat(run("freq s", "2\n/none\n/\n").succeeds()).isEqualTo("1\t2\n0\t/none\n3\t/\n");
+    assertThat(run("freq s", "2\n/none\n/\n2\n").succeeds())
+        .isEqualTo("1\t2\n0\t/none\n3\t/\n1\t2\n");
   }
 
   @Test

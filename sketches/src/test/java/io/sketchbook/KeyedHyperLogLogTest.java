@@ -4,6 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
@@ -174,6 +175,22 @@ class KeyedHyperLogLogTest extends StoreFixture {
     assertRefused(() -> DistinctCounts.unionOf(List.of(sketch, seeded)), "seed is 7");
     assertRefused(() -> store.merge("visitors", List.of("plain")), "hll", "keyed-hll");
     assertThat(sketch.top(1)).isEmpty();
+  }
+
+  @Test
+  void aWalkFailsIfItsSketchIsReplacedByOneOfAnotherSeed() {
+    Visits.add(sketch, 0, 20_000);
+    store.openOrCreate("staged", sketch.spec().withSeed(7));
+    assertThatIllegalStateException()
+        .isThrownBy(
+            () ->
+                sketch.forEach(
+                    group -> {
+                      if (sketch.spec().seed() == 0) {
+                        store.replace("visitors", "staged");
+                      }
+                    }))
+        .withMessageContaining("another seed");
   }
 
   /** Each call creates a group, and brings another nearer to its next block. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.sketchbook.DistinctCounts;
 import io.sketchbook.Key;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.KeyedHyperLogLog;
@@ -93,6 +94,28 @@ class DamagedLinksTest extends StoreFixture {
     KeyedHyperLogLog sketch = install();
     assertThat(sketch.estimate(new Key().add(busy))).isGreaterThan(400);
     assertAllFail(adds(sketch, busy));
+  }
+
+  /** Adds would write into other groups, by the block's size class or by its link. */
+  @ParameterizedTest
+  @ValueSource(ints = {3, 8})
+  void aHintThatStaysInTheFileIsFoundByVerify(int bit) throws IOException {
+    change(reader.group(busy).links().get(1) - 8, hint -> hint ^ 1L << bit);
+    install();
+    assertAllFail(List.of(() -> store.verify(Specimen.NAME)));
+  }
+
+  /** A snapshot can read an entry just before it is filled, and the next one just after. */
+  @Test
+  void aRestoreLeavesNoGroupBehindAnEmptyEntry() throws IOException {
+    long firstEntry = (reader.search(busy).orElseThrow().entry() & -64) + 8;
+    assertThat(words.getLong((int) firstEntry + 8)).as("the next entry").isNotZero();
+    change(firstEntry, entry -> 0);
+    install();
+    DistinctCounts copy =
+        (DistinctCounts) Snapshots.restore(store, "copy", Snapshots.of(store, Specimen.NAME));
+    copy.forEach(
+        group -> assertThat(copy.estimate(new Key().add(group.key()))).isEqualTo(group.count()));
   }
 
   @ParameterizedTest

@@ -103,7 +103,7 @@ public final class ReaderFuzzTarget {
       try {
         use(store);
       } catch (SketchFormatException e) {
-        // Only an add follows the hint of a group, so verify cannot vouch for that.
+        // A cursor that is too low passes verify, and then adds overwrite links.
         if (mutant.specimen != Specimen.KEYED_HLL) {
           throw e;
         }

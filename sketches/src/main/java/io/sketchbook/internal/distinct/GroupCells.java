@@ -86,8 +86,8 @@ final class GroupCells {
 
   /** Throws if adds would go to a block that is not in the group's chain. */
   void verifyHint(long record) {
-    long newest = newestBlock(after(record, NONE));
-    for (long block = NONE; newest != NONE && linkOf(block) != linkOf(newest); ) {
+    long newest = newestBlock(after(record, NONE)) & ((1L << Blocks.BITS) - 1);
+    for (long block = NONE; block != newest; ) {
       block = isRegisters(block) ? NONE : after(record, block);
       if (block == NONE) {
         throw heap.damaged("the hint of one of its groups names none of that group's blocks");

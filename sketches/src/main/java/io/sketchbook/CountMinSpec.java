@@ -2,6 +2,8 @@ package io.sketchbook;
 
 import io.sketchbook.format.internal.CountMinLayout;
 import io.sketchbook.format.internal.Require;
+import io.sketchbook.format.internal.SlidingCountMinLayout;
+import java.time.Duration;
 import java.util.Map;
 
 /** The parameters of a {@link CountMin}. */
@@ -74,6 +76,17 @@ public final class CountMinSpec extends FrequencySpec<CountMin> {
    */
   public boolean isConservative() {
     return layout.conservative();
+  }
+
+  /**
+   * Returns the spec of a sketch that is like this one, but counts only the latest keys.
+   *
+   * @param window the longest span that it can be asked about, from 10 ms to 10 years
+   * @return a spec with 10 slices, whose answers cover at most a tenth more than the window
+   * @throws IllegalArgumentException if the window is out of range, or this spec is conservative
+   */
+  public SlidingCountMinSpec sliding(Duration window) {
+    return new SlidingCountMinSpec(new SlidingCountMinLayout(layout, Windows.of(window)));
   }
 
   @Override

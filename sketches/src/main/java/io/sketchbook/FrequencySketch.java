@@ -17,8 +17,9 @@ import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
 
 /**
- * A sketch that estimates how often each key was added: a {@link CountMin} or a {@link TopK}. An
- * estimate may be too high, but is never too low. Counts stop at {@link Long#MAX_VALUE}.
+ * A sketch that estimates how often each key was added: a {@link CountMin}, a {@link TopK}, or a
+ * {@linkplain SlidingFrequencySketch sliding} one of either. An estimate may be too high, but is
+ * never too low. Counts stop at {@link Long#MAX_VALUE}.
  *
  * <p>A key is its bytes, so a string and an array of its UTF-8 are the same key. Adds and estimates
  * take no lock and allocate nothing. They throw {@link NoSuchSketchException} if the sketch was
@@ -454,8 +455,7 @@ public abstract class FrequencySketch extends Sketch {
    * @return the sum of the counts added for the key, or more, but never less
    */
   public final long estimateHash(long hash) {
-    return handle.query(
-        (kernel, sketch, key) -> ((FrequencyKernel) kernel).estimate(key), this, hash);
+    return handle.query((kernel, sketch, key) -> sketch.ownKind(kernel).estimate(key), this, hash);
   }
 
   /**

@@ -1,7 +1,9 @@
 package io.sketchbook;
 
 import io.sketchbook.format.internal.HyperLogLogLayout;
+import io.sketchbook.format.internal.SlidingHyperLogLogLayout;
 import io.sketchbook.internal.distinct.DistinctUnion;
+import java.time.Duration;
 import java.util.Map;
 
 /** The parameters of a {@link HyperLogLog}. */
@@ -50,6 +52,17 @@ public final class HyperLogLogSpec extends SketchSpec<HyperLogLog> {
    */
   public double standardError() {
     return DistinctUnion.standardError(precision());
+  }
+
+  /**
+   * Returns the spec of a sketch that is like this one, but counts only the latest keys.
+   *
+   * @param window the longest span that it can be asked about, from 10 ms to 10 years
+   * @return a spec with 10 slices, whose answers cover at most a tenth more than the window
+   * @throws IllegalArgumentException if the window is out of range
+   */
+  public SlidingHyperLogLogSpec sliding(Duration window) {
+    return new SlidingHyperLogLogSpec(new SlidingHyperLogLogLayout(layout, Windows.of(window)));
   }
 
   @Override

@@ -15,7 +15,8 @@ import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
 
 /**
- * A sketch of a set of keys: a {@link MembershipFilter} or a {@link HyperLogLog}.
+ * A sketch of a set of keys: a {@link MembershipFilter}, a {@link HyperLogLog} or a {@link
+ * SlidingHyperLogLog}.
  *
  * <p>A key is its bytes, so a string and an array of its UTF-8 are the same key. Adds normally take
  * no lock and allocate nothing. An add throws {@link NoSuchSketchException} if the sketch was

@@ -10,15 +10,21 @@ import io.sketchbook.format.internal.KeyedHyperLogLogLayout;
 import io.sketchbook.format.internal.Layout;
 import io.sketchbook.format.internal.RingLayout;
 import io.sketchbook.format.internal.ScalableLayout;
+import io.sketchbook.format.internal.SlidingCountMinLayout;
+import io.sketchbook.format.internal.SlidingHyperLogLogLayout;
+import io.sketchbook.format.internal.SlidingTopKLayout;
 import io.sketchbook.format.internal.TopKLayout;
 import io.sketchbook.internal.distinct.HyperLogLogKernel;
 import io.sketchbook.internal.distinct.KeyedKernel;
+import io.sketchbook.internal.distinct.SlidingHyperLogLogKernel;
 import io.sketchbook.internal.filter.BloomKernel;
 import io.sketchbook.internal.filter.CountingKernel;
 import io.sketchbook.internal.filter.ExpiringKernel;
 import io.sketchbook.internal.filter.ScalableKernel;
 import io.sketchbook.internal.fingerprint.FingerprintKernel;
 import io.sketchbook.internal.frequency.CountMinKernel;
+import io.sketchbook.internal.frequency.SlidingCountsKernel;
+import io.sketchbook.internal.frequency.SlidingTopKKernel;
 import io.sketchbook.internal.frequency.TopKKernel;
 import io.sketchbook.internal.hashring.RingKernel;
 import io.sketchbook.internal.kernel.Host;
@@ -120,6 +126,24 @@ final class Kinds {
               (host, layout, clock) -> new KeyedKernel(host, layout),
               (layout, kernel) -> new KeyedHyperLogLogSpec(layout),
               KeyedHyperLogLog::new);
+      case SLIDING_HYPER_LOG_LOG ->
+          new Registration<>(
+              SlidingHyperLogLogLayout.class,
+              SlidingHyperLogLogKernel::new,
+              (layout, kernel) -> new SlidingHyperLogLogSpec(layout),
+              SlidingHyperLogLog::new);
+      case SLIDING_COUNT_MIN ->
+          new Registration<>(
+              SlidingCountMinLayout.class,
+              SlidingCountsKernel::new,
+              (layout, kernel) -> new SlidingCountMinSpec(layout),
+              SlidingCountMin::new);
+      case SLIDING_TOP_K ->
+          new Registration<>(
+              SlidingTopKLayout.class,
+              SlidingTopKKernel::new,
+              (layout, kernel) -> new SlidingTopKSpec(layout),
+              SlidingTopK::new);
       case RING ->
           new Registration<>(
               RingLayout.class,

@@ -367,6 +367,62 @@ public final class SketchStore implements AutoCloseable {
   }
 
   /**
+   * Opens or creates a counter of the distinct keys in a window, with a standard error of 0.59%. An
+   * existing one is opened as it is if it has the same window, and is at least as accurate.
+   *
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @param window the longest span that it can be asked about, from 10 ms to 10 years
+   * @return a handle to the sketch, whose answers cover at most a tenth more than the window
+   * @throws IllegalArgumentException if an argument is out of range, or the name holds another kind
+   *     of sketch or one that falls short
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
+   */
+  public SlidingHyperLogLog slidingHyperLogLog(String name, Duration window) {
+    return openAtLeast(name, HyperLogLogSpec.of(HyperLogLogSpec.DEFAULT_PRECISION).sliding(window));
+  }
+
+  /**
+   * Opens or creates a Count-Min sketch of the adds in a window. An existing one is opened as it is
+   * if it has the same window, and is at least as accurate.
+   *
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @param epsilon the most by which an estimate is too high, as a share of all counts in the
+   *     window
+   * @param delta the chance that it is higher still
+   * @param window the longest span that it can be asked about, from 10 ms to 10 years
+   * @return a handle to the sketch, whose answers cover at most a tenth more than the window
+   * @throws IllegalArgumentException if an argument is out of range, or the name holds another kind
+   *     of sketch or one that falls short
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
+   */
+  public SlidingCountMin slidingCountMin(
+      String name, double epsilon, double delta, Duration window) {
+    return openAtLeast(name, CountMinSpec.of(epsilon, delta).sliding(window));
+  }
+
+  /**
+   * Opens or creates a sketch of the most frequent keys in a window. An existing one is opened as
+   * it is if it has the same window, and is at least as accurate.
+   *
+   * @param name the sketch's name, of 1 to 512 bytes in UTF-8
+   * @param k the number of keys to list, from 1 to 1,000,000
+   * @param window the longest span that it can be asked about, from 10 ms to 10 years
+   * @return a handle to the sketch, whose answers cover at most a tenth more than the window
+   * @throws IllegalArgumentException if an argument is out of range, or the name holds another kind
+   *     of sketch or one that falls short
+   * @throws NoSuchSketchException if the store is read-only and has no such sketch
+   * @throws SketchFormatException if the sketch's file is damaged, or from a later release
+   * @throws UncheckedIOException if the file cannot be opened or created
+   */
+  public SlidingTopK slidingTopK(String name, int k, Duration window) {
+    return openAtLeast(name, TopKSpec.of(k).sliding(window));
+  }
+
+  /**
    * Opens or creates a consistent-hash ring. An existing ring keeps the nodes that it has, whatever
    * is passed here.
    *

@@ -1,6 +1,6 @@
 package io.sketchbook;
 
-import io.sketchbook.internal.frequency.Candidates;
+import io.sketchbook.internal.frequency.Leaders;
 import io.sketchbook.internal.frequency.Ranking;
 import io.sketchbook.internal.frequency.TopKKernel;
 import io.sketchbook.internal.kernel.Kernel;
@@ -45,8 +45,7 @@ public final class TopK extends FrequencySketch {
   public List<Entry> top() {
     return read(
         kernel ->
-            Ranking.top(
-                List.of(visitor -> visitor.accept(ownKind(kernel).candidates)), Entry::new));
+            Ranking.top(List.of(visitor -> visitor.accept(ownKind(kernel).leaders)), Entry::new));
   }
 
   /**
@@ -67,10 +66,10 @@ public final class TopK extends FrequencySketch {
     return (TopKKernel) kernel;
   }
 
-  private void visit(Consumer<Candidates> visitor) {
+  private void visit(Consumer<Leaders> visitor) {
     read(
         kernel -> {
-          visitor.accept(ownKind(kernel).candidates);
+          visitor.accept(ownKind(kernel).leaders);
           return kernel;
         });
   }

@@ -1,7 +1,9 @@
 package io.sketchbook;
 
 import io.sketchbook.format.internal.CountMinLayout;
+import io.sketchbook.format.internal.SlidingTopKLayout;
 import io.sketchbook.format.internal.TopKLayout;
+import java.time.Duration;
 import java.util.Map;
 
 /** The parameters of a {@link TopK}. */
@@ -72,6 +74,17 @@ public final class TopKSpec extends FrequencySpec<TopK> {
   /** {@return the length in bytes of the longest key that the sketch accepts} */
   public int maxKeyLength() {
     return layout.maxKeyBytes();
+  }
+
+  /**
+   * Returns the spec of a sketch that is like this one, but counts only the latest keys.
+   *
+   * @param window the longest span that it can be asked about, from 10 ms to 10 years
+   * @return a spec with 10 slices, whose answers cover at most a tenth more than the window
+   * @throws IllegalArgumentException if the window is out of range
+   */
+  public SlidingTopKSpec sliding(Duration window) {
+    return new SlidingTopKSpec(new SlidingTopKLayout(layout, Windows.of(window)));
   }
 
   @Override

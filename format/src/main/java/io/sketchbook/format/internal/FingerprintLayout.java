@@ -34,17 +34,12 @@ public record FingerprintLayout(
 
   public static final long MIN_SLOTS = (long) REGIONS * SLOTS_PER_SEGMENT;
   public static final long MAX_SLOTS = MAX_BYTES / Long.BYTES;
-  public static final long MAX_TICK = 1L << 50;
-
-  public static final int WALL_ZERO_OFFSET = Header.LENGTH;
-  public static final int TIMER_ZERO_OFFSET = WALL_ZERO_OFFSET + Long.BYTES;
-  public static final int LATEST_TICK_OFFSET = TIMER_ZERO_OFFSET + Long.BYTES;
 
   /** In a cache line of its own, since it changes while every call reads the header. */
-  public static final int BUILDER_OFFSET = WALL_ZERO_OFFSET + Geometry.LINE_BYTES;
+  public static final int BUILDER_OFFSET = TickWords.END_OFFSET;
 
   /** Set once a later table has every key of this one, though perhaps only in the page cache. */
-  public static final int COPIED_OFFSET = LATEST_TICK_OFFSET + Long.BYTES;
+  public static final int COPIED_OFFSET = TickWords.LATEST_TICK_OFFSET + Long.BYTES;
 
   /** So that each segment is one page, which reaches the disk whole. */
   public static final int SLOTS_OFFSET = 4096;
@@ -63,7 +58,7 @@ public record FingerprintLayout(
     Require.inRange("the maximum size", maxBytes, bytesOf(MIN_SLOTS), Long.MAX_VALUE);
     Require.inRange("the slots", slots, MIN_SLOTS, MAX_SLOTS);
     Require.inRange("the slots beyond whole regions", slots % MIN_SLOTS, 0, 0);
-    Require.inRange("the first tick", firstTick, 0, timeToLiveMillis == 0 ? 0 : MAX_TICK);
+    Require.inRange("the first tick", firstTick, 0, timeToLiveMillis == 0 ? 0 : TickWords.MAX_TICK);
   }
 
   public static long requireTimeToLive(long millis) {

@@ -14,7 +14,10 @@ public enum Kind {
   TOP_K(7, "top-k", TopKLayout::read),
   RING(8, "ring", RingLayout::read),
   FINGERPRINT_SET(9, "fingerprint-set", FingerprintLayout::read),
-  KEYED_HYPER_LOG_LOG(10, "keyed-hll", KeyedHyperLogLogLayout::read);
+  KEYED_HYPER_LOG_LOG(10, "keyed-hll", KeyedHyperLogLogLayout::read),
+  SLIDING_HYPER_LOG_LOG(11, "sliding-hll", SlidingHyperLogLogLayout::read),
+  SLIDING_COUNT_MIN(12, "sliding-count-min", SlidingCountMinLayout::read),
+  SLIDING_TOP_K(13, "sliding-top-k", SlidingTopKLayout::read);
 
   private final int code;
   private final String label;

@@ -57,8 +57,9 @@ public record TopKLayout(CountMinLayout counts, int k, int maxKeyBytes) implemen
     return BitUtil.align(counts.byteSize(), Geometry.LINE_BYTES);
   }
 
-  private long keysOffset() {
-    return slotsOffset() + slots() * Long.BYTES;
+  /** Returns the length of the slots and their key buffers. */
+  public long candidatesBytes() {
+    return slots() * (Long.BYTES + keyBufferBytes());
   }
 
   public long keyBufferBytes() {
@@ -67,7 +68,7 @@ public record TopKLayout(CountMinLayout counts, int k, int maxKeyBytes) implemen
 
   @Override
   public long byteSize() {
-    return keysOffset() + slots() * keyBufferBytes();
+    return slotsOffset() + candidatesBytes();
   }
 
   @Override

@@ -38,6 +38,10 @@ public final class Batch {
   /** For a call on pairs, in the batch of their first halves: the batch of their second halves. */
   public Batch partner = this;
 
+  // For a query of a sliding sketch: its span in slices, and where it wants its estimates.
+  public int span;
+  public long[] estimates = {};
+
   public final LongHashSet distinct = new LongHashSet();
   private final Chunk chunk = new Chunk();
   private final long[] hashes;

@@ -44,13 +44,14 @@ public final class KeptKeys {
     return bytes;
   }
 
-  /**
-   * Throws if any of the first keys is longer than a maximum, which a sketch may have of its own.
-   */
-  public void requireLengths(int count, int maxBytes) {
+  /** Returns the length of one of the first keys that exceeds a sketch's own maximum, or else 0. */
+  public int lengthBeyond(int maxBytes, int count) {
     for (int i = 0; maxKeyBytes > maxBytes && i < count; i++) {
-      requireLength(length(i), maxBytes);
+      if (length(i) > maxBytes) {
+        return length(i);
+      }
     }
+    return 0;
   }
 
   public int start(int index) {

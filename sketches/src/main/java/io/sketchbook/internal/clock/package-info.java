@@ -1,4 +1,4 @@
-/** The machine's time: which boot this is, and whether the clock was set. */
+/** The machine's time, and the ticks and slices that sketches make of it. */
 @NullMarked
 package io.sketchbook.internal.clock;
 

@@ -1,5 +1,6 @@
 package io.sketchbook.internal.distinct;
 
+import static io.sketchbook.format.internal.KeyedHyperLogLogLayout.MAX_GROUP_BYTES;
 import static io.sketchbook.internal.distinct.GroupIndex.NONE;
 
 import io.sketchbook.Health;
@@ -8,6 +9,7 @@ import io.sketchbook.format.SketchFormatException;
 import io.sketchbook.format.internal.KeyedHyperLogLogLayout;
 import io.sketchbook.internal.batch.Batch;
 import io.sketchbook.internal.batch.Chunk;
+import io.sketchbook.internal.batch.KeptKeys;
 import io.sketchbook.internal.kernel.Host;
 import io.sketchbook.internal.kernel.Kernel;
 import java.util.function.Function;
@@ -47,7 +49,8 @@ public final class KeyedKernel extends Kernel {
 
   /** Adds each key to the group at its index. */
   public int addAll(Batch groups, Batch keys) {
-    groups.keptKeys().requireLengths(groups.size(), KeyedHyperLogLogLayout.MAX_GROUP_BYTES);
+    KeptKeys.requireLength(
+        groups.keptKeys().lengthBeyond(MAX_GROUP_BYTES, groups.size()), MAX_GROUP_BYTES);
     groups.partner = keys;
     try {
       return groups.inChunks(KeyedKernel::addChunk, this, groups);

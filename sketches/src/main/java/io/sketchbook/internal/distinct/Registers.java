@@ -40,7 +40,7 @@ final class Registers {
   static boolean add(Words words, long start, int precision, long hash) {
     long index = index(precision, hash);
     return isNews(words, start, precision, hash)
-        && raise(words, wordOf(start, index), (rank(precision, hash) * 4L) << (index * Byte.SIZE));
+        && raise(words, wordOf(start, index), registerOf(precision, hash) << (index * Byte.SIZE));
   }
 
   /** Returns a copy on the heap, or throws the error for a register that no key could have set. */
@@ -67,7 +67,31 @@ final class Registers {
     }
   }
 
-  private static long index(int precision, long hash) {
+  /** Returns the register that has seen only this hash. */
+  static long registerOf(int precision, long hash) {
+    return rank(precision, hash) * 4L;
+  }
+
+  /** Returns, for each value of a register, a bit for each rank that it has seen; 1 if none can. */
+  static long[] rankSets(int precision) {
+    long[] sets = new long[1 << Byte.SIZE];
+    for (int register = 1; register < sets.length; register++) {
+      long ranks = (0b100L | (register & 0b11)) << ((register >>> 2) - 2);
+      sets[register] = isPossible(precision, register) ? ranks : 1;
+    }
+    return sets;
+  }
+
+  /** Returns the register for a union of {@link #rankSets}. */
+  static byte pack(long ranks, Function<String, RuntimeException> damage) {
+    if ((ranks & 1) != 0) {
+      throw damage.apply("one of its registers holds a value that no key gives");
+    }
+    int highest = 63 - Long.numberOfLeadingZeros(ranks);
+    return ranks == 0 ? 0 : (byte) (highest << 2 | (int) (ranks >>> (highest - 2) & 0b11));
+  }
+
+  static long index(int precision, long hash) {
     return hash >>> -precision;
   }
 
@@ -79,6 +103,10 @@ final class Registers {
   static boolean isNews(Words words, long start, int precision, long hash) {
     long index = index(precision, hash);
     int register = (int) (words.getPlain(wordOf(start, index)) >>> (index * Byte.SIZE)) & 0xFF;
+    return isNews(register, precision, hash);
+  }
+
+  static boolean isNews(int register, int precision, long hash) {
     int aboveLowestKept = rank(precision, hash) - (register >>> 2) + 2;
     long unseen = ~(0b100L | (register & 0b11));
     return ((unseen >>> aboveLowestKept) & (~aboveLowestKept >>> 31)) != 0;
@@ -106,7 +134,7 @@ final class Registers {
   }
 
   /** Keeps the higher register, with what the lower one knows of the two ranks below that. */
-  private static long union(long a, long b) {
+  static long union(long a, long b) {
     long high = Math.max(a, b);
     long low = Math.min(a, b);
     long lowRanks = low == 0 ? 0 : 0b100 | (low & 0b11);

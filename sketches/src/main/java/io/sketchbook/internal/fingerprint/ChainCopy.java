@@ -6,6 +6,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.sketchbook.format.internal.FingerprintLayout;
 import io.sketchbook.format.internal.Layout;
+import io.sketchbook.internal.clock.TickClock;
 import io.sketchbook.internal.kernel.Kernel;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

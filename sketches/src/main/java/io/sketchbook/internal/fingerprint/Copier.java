@@ -2,6 +2,7 @@ package io.sketchbook.internal.fingerprint;
 
 import static io.sketchbook.internal.fingerprint.Census.QUICK;
 
+import io.sketchbook.internal.clock.TickClock;
 import io.sketchbook.internal.kernel.Host;
 import io.sketchbook.internal.kernel.Successors;
 import java.util.concurrent.atomic.AtomicBoolean;

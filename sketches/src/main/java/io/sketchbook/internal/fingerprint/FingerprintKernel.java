@@ -9,8 +9,9 @@ import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.Remix;
 import io.sketchbook.internal.batch.Batch;
 import io.sketchbook.internal.batch.Chunk;
+import io.sketchbook.internal.clock.TickClock;
+import io.sketchbook.internal.clock.TickClock.Reading;
 import io.sketchbook.internal.fingerprint.TableChain.Change;
-import io.sketchbook.internal.fingerprint.TickClock.Reading;
 import io.sketchbook.internal.kernel.Host;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.kernel.MembershipKernel;
@@ -43,7 +44,7 @@ public final class FingerprintKernel extends MembershipKernel {
 
   public FingerprintKernel(Host host, FingerprintLayout layout, InstantSource source) {
     super(host, layout);
-    clock = new TickClock(layout, source);
+    clock = new TickClock(layout.tickMillis(), layout.ticksToLive(), source);
     rebuilds = new Rebuilds(this, new SlotTable(0, layout, host.words), clock);
     chain = rebuilds.chain;
     salt = Remix.salt(layout.seed(), Remix.FINGERPRINTS, 0);

@@ -8,6 +8,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.sketchbook.SketchFullException;
 import io.sketchbook.format.internal.FingerprintLayout;
 import io.sketchbook.format.internal.StateWord;
+import io.sketchbook.internal.clock.TickClock;
 import io.sketchbook.internal.kernel.MembershipKernel;
 import io.sketchbook.internal.kernel.Successors;
 import java.util.concurrent.locks.LockSupport;

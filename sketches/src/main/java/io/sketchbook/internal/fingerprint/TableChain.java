@@ -6,6 +6,7 @@ import static io.sketchbook.internal.fingerprint.SlotTable.FROZEN;
 import static io.sketchbook.internal.fingerprint.SlotTable.NO_SLOT;
 
 import io.sketchbook.format.internal.FingerprintLayout;
+import io.sketchbook.internal.clock.TickClock;
 import io.sketchbook.internal.kernel.Successors;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +29,7 @@ import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
  * A caller that sleeps through any number of rebuilds walks the chain from where it was, or, if the
  * next table is gone, has changed nothing and is sent to the present one by its host.
  */
-final class TableChain {
+final class TableChain implements TickClock.Home {
   /** What an update does to a key's tick. */
   enum Change {
     /** Sets it if the key is not live. */
@@ -75,6 +76,12 @@ final class TableChain {
       table = next(table);
     }
     return table;
+  }
+
+  @Override
+  public TickClock.Page clockPage() {
+    SlotTable last = last();
+    return new TickClock.Page(last.words, last.firstTick);
   }
 
   List<SlotTable> tables() {

@@ -10,6 +10,8 @@ import io.sketchbook.format.internal.keys.KeyBytes;
 import io.sketchbook.offheap.Words;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.LongUnaryOperator;
+import org.agrona.collections.LongHashSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * the swap fails. Nobody owns a buffer, so a kill leaks none: the next adder of the key finishes
  * the writing.
  */
-public final class Candidates {
+final class Candidates {
   static final int PAYLOAD_BITS = KEY_BYTES_PER_WORD * Byte.SIZE;
   static final long PAYLOAD = (1L << PAYLOAD_BITS) - 1;
 
@@ -46,21 +48,22 @@ public final class Candidates {
   private static final long LEVEL = 0x3FFFL << LEVEL_SHIFT;
 
   final TopKLayout layout;
-  final CountRows rows;
+  private final LongUnaryOperator estimates;
   private final Words words;
   private final long start;
   private final long buffersStart;
   private final int buckets;
   private final long salt;
 
-  Candidates(Words words, long start, TopKLayout layout, long salt, CountRows rows) {
+  /** Takes the function that gives the estimate by which a key ranks here, from its hash. */
+  Candidates(Words words, long start, TopKLayout layout, LongUnaryOperator estimates) {
     this.words = words;
     this.layout = layout;
-    this.rows = rows;
+    this.estimates = estimates;
     this.start = start;
     buffersStart = start + layout.slots() * Long.BYTES;
     buckets = layout.buckets();
-    this.salt = salt;
+    salt = Remix.salt(layout.seed(), Remix.CANDIDATES, 0);
   }
 
   /** Makes a key a candidate, or keeps it one, unless its bucket is full of stronger ones. */
@@ -92,15 +95,43 @@ public final class Candidates {
   /** Returns the candidates by hash, since a key that moves meanwhile can be seen twice. */
   Map<Long, byte[]> all() {
     Map<Long, byte[]> all = new HashMap<>();
+    collect(all, new LongHashSet());
+    return all;
+  }
+
+  /**
+   * Adds the candidates to those of other tables of this layout.
+   *
+   * @param known the buckets and tags of the keys collected so far, which need not be read again
+   */
+  void collect(Map<Long, byte[]> all, LongHashSet known) {
     for (long i = 0; i < layout.slots(); i++) {
       long slot = start + i * Long.BYTES;
       long entry = words.getVolatile(slot);
-      byte[] key = (entry & LEVEL) == 0 ? null : read(slot, entry);
+      long id = (entry & TAG) >>> TAG_SHIFT | (i / SLOTS_PER_BUCKET) << Integer.SIZE;
+      byte[] key = (entry & LEVEL) == 0 || known.contains(id) ? null : read(slot, entry);
       if (key != null && isTenant(entry, tag(KeyHash.of(key)))) {
         all.put(KeyHash.of(key), key);
+        known.add(id);
       }
     }
-    return all;
+  }
+
+  /** Empties a key's bucket, but stops once a guard word is seen to have changed. */
+  void empty(long hash, long guardOffset, long guard) {
+    for (int i = 0; i < SLOTS_PER_BUCKET; i++) {
+      long slot = bucket(hash) + (long) i * Long.BYTES;
+      long entry;
+      do {
+        entry = words.getVolatile(slot);
+      } while ((entry & LEVEL) != 0
+          && words.getVolatile(guardOffset) == guard
+          && !words.compareAndSet(slot, entry, nextStamp(entry)));
+    }
+  }
+
+  long bucketNumber(long hash) {
+    return Remix.below(Remix.of(hash, salt, 0), buckets);
   }
 
   /**
@@ -123,9 +154,7 @@ public final class Candidates {
   private void challenge(long slot, long entry, long newcomer) {
     long present = presentLevel(slot, entry);
     long successor =
-        present > (entry & LEVEL)
-            ? (entry & ~LEVEL) | present
-            : newcomer | ((entry + (1 << STAMP_SHIFT)) & STAMP);
+        present > (entry & LEVEL) ? (entry & ~LEVEL) | present : newcomer | nextStamp(entry);
     words.compareAndSet(slot, entry, successor);
   }
 
@@ -139,7 +168,7 @@ public final class Candidates {
       return 0;
     }
     long hash = BufferedKeyHash.of(words, buffer(slot) + Long.BYTES, length);
-    return isTenant(entry, tag(hash)) ? level(rows.estimate(hash)) : 0;
+    return isTenant(entry, tag(hash)) ? level(estimates.applyAsLong(hash)) : 0;
   }
 
   /** Writes the words that differ, which also mends a copy made in mid-write. False if evicted. */
@@ -193,8 +222,7 @@ public final class Candidates {
   }
 
   private long bucket(long hash) {
-    long index = Remix.below(Remix.of(hash, salt, 0), buckets);
-    return start + index * SLOTS_PER_BUCKET * Long.BYTES;
+    return start + bucketNumber(hash) * SLOTS_PER_BUCKET * Long.BYTES;
   }
 
   private long buffer(long slot) {
@@ -208,6 +236,10 @@ public final class Candidates {
 
   private static boolean isTenant(long entry, long tag) {
     return (entry & TAG) == tag;
+  }
+
+  private static long nextStamp(long entry) {
+    return (entry + (1 << STAMP_SHIFT)) & STAMP;
   }
 
   private static long stamp(long entry) {

@@ -7,7 +7,7 @@ import io.sketchbook.internal.kernel.Host;
 import io.sketchbook.internal.kernel.Kernel;
 
 /** The kernel of a Count-Min sketch: the rows, and nothing else. */
-public final class CountMinKernel extends FrequencyKernel {
+public final class CountMinKernel extends RowsKernel {
   public CountMinKernel(Host host, CountMinLayout layout) {
     super(host, layout, layout);
   }

@@ -2,7 +2,6 @@ package io.sketchbook.internal.frequency;
 
 import static io.sketchbook.format.internal.CountMinLayout.TOTALS;
 
-import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.internal.CountMinLayout;
 import io.sketchbook.format.internal.Remix;
 import io.sketchbook.internal.batch.Chunk;
@@ -21,7 +20,6 @@ final class CountRows {
   /** Billions of racing or killed adds of this much would be needed to wrap a counter around. */
   private static final long MAX_BLIND_ADD = 1L << 32;
 
-  private static final int OVERCOUNT_PROBES = 1024;
   private static final long CONFLICT = -1;
 
   /** One counter out of order costs about as much to read as this many in a run. */
@@ -135,15 +133,6 @@ final class CountRows {
     }
   }
 
-  /** Estimates by how much a key is over-counted, from the estimates of keys that never came. */
-  double meanOvercount() {
-    double sum = 0;
-    for (int probe = 0; probe < OVERCOUNT_PROBES; probe++) {
-      sum += (double) estimate(KeyHash.of(~salt + probe));
-    }
-    return sum / OVERCOUNT_PROBES;
-  }
-
   long total() {
     return plus(sum(totalsStart, TOTALS), conservative ? 0 : sum(rowsStart, width));
   }
@@ -217,7 +206,7 @@ final class CountRows {
   }
 
   /** Without a branch, which would be mispredicted half the time. A negative counter never wins. */
-  private static long lesser(long estimate, long counter) {
+  static long lesser(long estimate, long counter) {
     long difference = counter - estimate;
     return estimate + (difference & ((difference & ~counter) >> 63));
   }

@@ -1,25 +1,20 @@
 package io.sketchbook.internal.frequency;
 
-import io.sketchbook.Health;
-import io.sketchbook.format.internal.CountMinLayout;
-import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.internal.Layout;
 import io.sketchbook.format.internal.Remix;
 import io.sketchbook.format.internal.keys.KeyBytes;
 import io.sketchbook.internal.batch.Batch;
-import io.sketchbook.internal.batch.Chunk;
+import io.sketchbook.internal.batch.KeptKeys;
 import io.sketchbook.internal.kernel.Host;
 import io.sketchbook.internal.kernel.Kernel;
-import java.util.Optional;
 
-/** A kernel that counts every key in the rows of a Count-Min sketch. */
+/** A kernel that estimates how often each key came, and never too low. */
 public abstract class FrequencyKernel extends Kernel {
-  final CountRows rows;
+  private static final int OVERCOUNT_PROBES = 1024;
 
-  FrequencyKernel(Host host, Layout layout, CountMinLayout counts) {
+  FrequencyKernel(Host host, Layout layout) {
     super(host, layout);
-    long salt = Remix.salt(layout.seed(), Remix.COUNT_ROWS, 0);
-    rows = new CountRows(host.words, Header.LENGTH, counts, salt);
   }
 
   /**
@@ -30,26 +25,40 @@ public abstract class FrequencyKernel extends Kernel {
   /** Counts each key once, and returns how many there were. */
   public abstract int addAll(Batch batch);
 
-  public final long estimate(long hash) {
-    return rows.estimate(hash);
-  }
+  public abstract long estimate(long hash);
 
   /** Puts the estimate for each key at its index in results, and returns how many there were. */
-  public final int estimateAll(Batch batch, long[] results) {
-    return batch.inChunks(FrequencyKernel::estimateChunk, this, results);
+  public abstract int estimateAll(Batch batch, long[] results);
+
+  public abstract long total();
+
+  final long rowSalt() {
+    return Remix.salt(layout.seed(), Remix.COUNT_ROWS, 0);
   }
 
-  public final long total() {
-    return rows.total();
+  /** Estimates by how much a key is over-counted, from the estimates of keys that never came. */
+  final double meanOvercount() {
+    long salt = rowSalt();
+    double sum = 0;
+    for (int probe = 0; probe < OVERCOUNT_PROBES; probe++) {
+      sum += (double) estimate(KeyHash.of(~salt + probe));
+    }
+    return sum / OVERCOUNT_PROBES;
   }
 
-  @Override
-  public final Health health(boolean mayHaveLostAdds) {
-    return new Health(0, rows.meanOvercount(), mayHaveLostAdds, Optional.empty());
+  /**
+   * Throws if a key is too long to keep. Returns false only if the host is no longer live, so that
+   * the caller will add elsewhere.
+   */
+  final boolean admits(long keyBytes, int maxKeyBytes) {
+    if (keyBytes > maxKeyBytes && !host.isLive()) {
+      return false;
+    }
+    KeptKeys.requireLength(keyBytes, maxKeyBytes);
+    return true;
   }
 
-  private int estimateChunk(Chunk chunk, long[] results) {
-    System.arraycopy(rows.estimateAll(chunk), 0, results, chunk.start, chunk.size);
-    return chunk.size;
+  final boolean admitsAll(Batch batch, int maxKeyBytes) {
+    return admits(batch.keptKeys().lengthBeyond(maxKeyBytes, batch.size()), maxKeyBytes);
   }
 }

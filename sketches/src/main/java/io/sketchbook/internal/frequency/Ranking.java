@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.LongUnaryOperator;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -39,7 +40,7 @@ public final class Ranking {
 
   /** One sketch, which is mapped only during a visit, since a JVM cannot map all at once. */
   public interface Source {
-    void visit(Consumer<Candidates> visitor);
+    void visit(Consumer<Leaders> visitor);
   }
 
   /** The sketches whose counters have the layout of this one's. */
@@ -92,19 +93,34 @@ public final class Ranking {
     for (int i = 0; i < counts.length; i++) {
       finalists.get(i).count = counts[i];
     }
-    return best(finalists, ranking.leastK, finalist -> finalist.count)
+    return entries(finalists, ranking.leastK, entry);
+  }
+
+  /** Returns an entry for each of the top k of some keys, but for none whose count is 0. */
+  static <E> List<E> top(
+      Map<Long, byte[]> keys, int k, LongUnaryOperator counts, BiFunction<byte[], Long, E> entry) {
+    List<Contender> contenders = new ArrayList<>();
+    keys.forEach((hash, key) -> contenders.add(new Contender(hash, key)));
+    contenders.forEach(contender -> contender.count = counts.applyAsLong(contender.hash));
+    contenders.removeIf(contender -> contender.count == 0);
+    return entries(contenders, k, entry);
+  }
+
+  private static <E> List<E> entries(
+      List<Contender> finalists, int k, BiFunction<byte[], Long, E> entry) {
+    return best(finalists, k, finalist -> finalist.count)
         .map(finalist -> entry.apply(finalist.key, finalist.count))
         .toList();
   }
 
-  private void enter(Source source, Candidates sketch) {
-    leastK = Math.min(leastK, sketch.layout.k());
-    slots += sketch.layout.slots();
+  private void enter(Source source, Leaders sketch) {
+    leastK = Math.min(leastK, sketch.candidates.layout.k());
+    slots += sketch.candidates.layout.slots();
     shapes
         .computeIfAbsent(sketch.rows.layout, layout -> new Shape(sketch.rows, new ArrayList<>()))
         .sources()
         .add(source);
-    for (Map.Entry<Long, byte[]> candidate : sketch.all().entrySet()) {
+    for (Map.Entry<Long, byte[]> candidate : sketch.candidates.all().entrySet()) {
       Contender contender =
           contenders.computeIfAbsent(
               candidate.getKey(), hash -> new Contender(hash, candidate.getValue()));

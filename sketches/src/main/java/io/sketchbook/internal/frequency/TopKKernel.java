@@ -1,6 +1,5 @@
 package io.sketchbook.internal.frequency;
 
-import io.sketchbook.format.internal.Remix;
 import io.sketchbook.format.internal.TopKLayout;
 import io.sketchbook.internal.batch.Batch;
 import io.sketchbook.internal.batch.Chunk;
@@ -12,20 +11,22 @@ import io.sketchbook.internal.kernel.Kernel;
  * The kernel of a top-K. The rows count every key, candidate or not, so a key that turns heavy
  * late, or was once evicted, comes in with its whole count.
  */
-public final class TopKKernel extends FrequencyKernel {
+public final class TopKKernel extends RowsKernel {
   private final int maxKeyBytes;
-  public final Candidates candidates;
+  public final Leaders leaders;
+  private final Candidates candidates;
 
   public TopKKernel(Host host, TopKLayout layout) {
     super(host, layout, layout.counts());
     maxKeyBytes = layout.maxKeyBytes();
-    long salt = Remix.salt(layout.seed(), Remix.CANDIDATES, 0);
-    candidates = new Candidates(host.words, layout.slotsOffset(), layout, salt, rows);
+
+    leaders = new Leaders(host.words, layout, rows);
+    candidates = leaders.candidates;
   }
 
   @Override
   public long add(long hash, long count, Object key, long offset, long length) {
-    if (!admits(length)) {
+    if (!admits(length, maxKeyBytes)) {
       return 0;
     }
     long estimate = rows.add(hash, count);
@@ -37,13 +38,9 @@ public final class TopKKernel extends FrequencyKernel {
 
   @Override
   public int addAll(Batch batch) {
-    KeptKeys keys = batch.keptKeys();
-    for (int i = 0; keys.maxKeyBytes > maxKeyBytes && i < batch.size(); i++) {
-      if (!admits(keys.length(i))) {
-        return 0;
-      }
-    }
-    return batch.inChunks(TopKKernel::addChunk, this, keys);
+    return admitsAll(batch, maxKeyBytes)
+        ? batch.inChunks(TopKKernel::addChunk, this, batch.keptKeys())
+        : 0;
   }
 
   @Override
@@ -63,15 +60,6 @@ public final class TopKKernel extends FrequencyKernel {
           combined.hashes[i], estimates[i], keys.bytes(), keys.start(key), keys.length(key));
     }
     return chunk.size;
-  }
-
-  /** Returns false only if the host is no longer live, so that the caller will add elsewhere. */
-  private boolean admits(long keyBytes) {
-    if (keyBytes > maxKeyBytes && !host.isLive()) {
-      return false;
-    }
-    KeptKeys.requireLength(keyBytes, maxKeyBytes);
-    return true;
   }
 
   private void offer(long hash, byte[] key) {

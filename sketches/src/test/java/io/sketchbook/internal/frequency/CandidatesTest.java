@@ -33,7 +33,7 @@ class CandidatesTest {
     Preemption.atEveryStep(
         LAYOUT,
         scene -> {
-          Candidates table = filled(scene, 2, 2 + tenants, 1);
+          Leaders table = filled(scene, 2, 2 + tenants, 1);
           scene.race(() -> offer(table, 0, 200), () -> offer(table, 1, 100));
           assertThat(keysIn(table)).hasSameElementsAs(KEYS.subList(0, 2 + tenants));
         });
@@ -44,7 +44,7 @@ class CandidatesTest {
     Preemption.atEveryStep(
         LAYOUT,
         scene -> {
-          Candidates table = filled(scene, 1, 9, 1);
+          Leaders table = filled(scene, 1, 9, 1);
           scene.race(() -> offer(table, 0, 200), () -> offer(table, 1, 100));
           assertThat(keysIn(table)).hasSize(8).contains(KEYS.get(0), KEYS.get(1));
         });
@@ -55,7 +55,7 @@ class CandidatesTest {
     Preemption.atEveryStep(
         LAYOUT,
         scene -> {
-          Candidates table = filled(scene, 1, 9, 1);
+          Leaders table = filled(scene, 1, 9, 1);
           scene.race(() -> offer(table, 0, 50), () -> offerAll(table, 9, 17, 100));
           assertThat(keysIn(table)).hasSameElementsAs(KEYS.subList(9, 17));
         });
@@ -66,7 +66,7 @@ class CandidatesTest {
     Preemption.atEveryStep(
         LAYOUT,
         scene -> {
-          Candidates table = filled(scene, 0, 8, 1);
+          Leaders table = filled(scene, 0, 8, 1);
           scene.race(
               () -> assertThat(keysIn(table)).isSubsetOf(KEYS), () -> offerAll(table, 8, 16, 100));
         });
@@ -77,7 +77,7 @@ class CandidatesTest {
     Preemption.atEveryStep(
         LAYOUT,
         scene -> {
-          Candidates table = filled(scene, 1, 9, 1);
+          Leaders table = filled(scene, 1, 9, 1);
           scene.kill(() -> offer(table, 0, 50));
           assertThat(keysIn(table)).isSubsetOf(KEYS).containsAll(KEYS.subList(2, 9));
           offer(table, 0, 50);
@@ -93,7 +93,7 @@ class CandidatesTest {
     Preemption.atEveryStep(
         LAYOUT,
         scene -> {
-          Candidates table = filled(scene, 1, 9, 1);
+          Leaders table = filled(scene, 1, 9, 1);
           count(table, 1, 500);
           scene.race(() -> offer(table, 0, 200), () -> offerAll(table, 9, 17, 100));
           assertThat(keysIn(table)).hasSize(8).contains(KEYS.get(0), KEYS.get(1));
@@ -105,7 +105,7 @@ class CandidatesTest {
     Preemption.atEveryStep(
         LAYOUT,
         scene -> {
-          Candidates table = filled(scene, 1, 9, 1);
+          Leaders table = filled(scene, 1, 9, 1);
           count(table, 1, 500);
           scene.kill(() -> offer(table, 0, 50));
           offerAll(table, 9, 16, 100);
@@ -116,7 +116,7 @@ class CandidatesTest {
         });
   }
 
-  private static void count(Candidates table, int key, long count) {
+  private static void count(Leaders table, int key, long count) {
     table.rows.add(KeyHash.of(KEYS.get(key)), count);
   }
 
@@ -125,13 +125,11 @@ class CandidatesTest {
     return Remix.below(Remix.of(KeyHash.of(key), salt, 0), LAYOUT.buckets());
   }
 
-  private static Candidates filled(Preemption scene, int from, int to, long base) {
-    Candidates table =
-        new Candidates(
+  private static Leaders filled(Preemption scene, int from, int to, long base) {
+    Leaders table =
+        new Leaders(
             scene,
-            LAYOUT.slotsOffset(),
             LAYOUT,
-            Remix.salt(LAYOUT.seed(), Remix.CANDIDATES, 0),
             new CountRows(
                 scene,
                 Header.LENGTH,
@@ -141,16 +139,16 @@ class CandidatesTest {
     return table;
   }
 
-  private static void offerAll(Candidates table, int from, int to, long base) {
+  private static void offerAll(Leaders table, int from, int to, long base) {
     IntStream.range(from, to).forEach(key -> offer(table, key, base + key));
   }
 
-  private static void offer(Candidates table, int key, long estimate) {
+  private static void offer(Leaders table, int key, long estimate) {
     byte[] bytes = KEYS.get(key).getBytes(UTF_8);
-    table.offer(KeyHash.of(bytes), estimate, bytes, 0, bytes.length);
+    table.candidates.offer(KeyHash.of(bytes), estimate, bytes, 0, bytes.length);
   }
 
-  private static List<String> keysIn(Candidates table) {
-    return table.all().values().stream().map(key -> new String(key, UTF_8)).toList();
+  private static List<String> keysIn(Leaders table) {
+    return table.candidates.all().values().stream().map(key -> new String(key, UTF_8)).toList();
   }
 }

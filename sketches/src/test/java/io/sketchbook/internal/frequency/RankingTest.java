@@ -51,7 +51,7 @@ class RankingTest {
   @ParameterizedTest
   @EnumSource(names = {"ALIKE", "THREE_WIDTHS_AND_TWO_SEEDS", "A_SEED_EACH"})
   void twiceTheSketchesTakeTwiceTheReads(Mix mix) {
-    List<Candidates> sketches = withOwnKeys(2 * MANY, mix);
+    List<Leaders> sketches = withOwnKeys(2 * MANY, mix);
     assertThat((double) readsToRank(sketches) / readsToRank(sketches.subList(0, MANY)))
         .isLessThan(2.3);
   }
@@ -59,7 +59,7 @@ class RankingTest {
   @ParameterizedTest
   @EnumSource
   void keysThatStandOutInSomeSketchesRankAsIfEverySketchWereAskedAboutEveryKey(Mix mix) {
-    List<Candidates> sketches = withOwnKeys(MANY, mix);
+    List<Leaders> sketches = withOwnKeys(MANY, mix);
     SplittableRandom random = new SplittableRandom(1);
     for (int burst = 0; burst < 300; burst++) {
       add(sketches.get(random.nextInt(MANY)), "burst " + random.nextInt(50), random.nextInt(900));
@@ -73,7 +73,7 @@ class RankingTest {
   @ParameterizedTest
   @EnumSource(names = {"ALIKE", "THREE_WIDTHS_AND_TWO_SEEDS", "A_FEW_VERY_WIDE"})
   void aSteadyKeyThatStandsOutNowhereComesFirst(Mix mix) {
-    List<Candidates> sketches = withOwnKeys(MANY, mix);
+    List<Leaders> sketches = withOwnKeys(MANY, mix);
     sketches.forEach(sketch -> sketch.rows.add(KeyHash.of("steady"), 15));
     sketches.add(sketch(SPEC));
     add(sketches.get(MANY), "steady", 1);
@@ -85,14 +85,14 @@ class RankingTest {
 
   @Test
   void sumsStopAtTheLargestCount() {
-    List<Candidates> sketches = withOwnKeys(MANY, Mix.ALIKE);
+    List<Leaders> sketches = withOwnKeys(MANY, Mix.ALIKE);
     sketches.forEach(sketch -> add(sketch, "huge", Long.MAX_VALUE / 7));
     assertThat(rank(sketches).get(0)).hasToString("huge=" + Long.MAX_VALUE);
   }
 
-  private List<Candidates> withOwnKeys(int count, Mix mix) {
+  private List<Leaders> withOwnKeys(int count, Mix mix) {
     SplittableRandom random = new SplittableRandom(0);
-    List<Candidates> sketches = new ArrayList<>();
+    List<Leaders> sketches = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       sketches.add(sketch(mix.spec.apply(i)));
       for (int key = 0; key < 160; key++) {
@@ -102,15 +102,13 @@ class RankingTest {
     return sketches;
   }
 
-  private Candidates sketch(TopKSpec spec) {
+  private Leaders sketch(TopKSpec spec) {
     TopKLayout layout = Internals.layoutOf(spec);
     Preemption memory = Preemption.never(layout);
     memories.add(memory);
-    return new Candidates(
+    return new Leaders(
         memory,
-        layout.slotsOffset(),
         layout,
-        Remix.salt(layout.seed(), Remix.CANDIDATES, 0),
         new CountRows(
             memory,
             Header.LENGTH,
@@ -118,28 +116,28 @@ class RankingTest {
             Remix.salt(layout.seed(), Remix.COUNT_ROWS, 0)));
   }
 
-  private void add(Candidates sketch, String key, long count) {
+  private void add(Leaders sketch, String key, long count) {
     byte[] bytes = key.getBytes(UTF_8);
     long hash = KeyHash.of(bytes);
-    sketch.offer(hash, sketch.rows.add(hash, count), bytes, 0, bytes.length);
+    sketch.candidates.offer(hash, sketch.rows.add(hash, count), bytes, 0, bytes.length);
     truth.merge(key, count, CountRows::plus);
   }
 
-  private static List<TopK.Entry> rank(List<Candidates> sketches) {
+  private static List<TopK.Entry> rank(List<Leaders> sketches) {
     return Ranking.top(
         sketches.stream().<Ranking.Source>map(each -> visitor -> visitor.accept(each)).toList(),
         Internals::entry);
   }
 
-  private long readsToRank(List<Candidates> sketches) {
+  private long readsToRank(List<Leaders> sketches) {
     long before = memories.stream().mapToLong(Preemption::allAccesses).sum();
     assertThat(rank(sketches)).hasSize(K);
     return memories.stream().mapToLong(Preemption::allAccesses).sum() - before;
   }
 
-  private static List<TopK.Entry> askEverySketchAboutEveryKey(List<Candidates> sketches) {
+  private static List<TopK.Entry> askEverySketchAboutEveryKey(List<Leaders> sketches) {
     Map<Long, byte[]> keys = new HashMap<>();
-    sketches.forEach(sketch -> keys.putAll(sketch.all()));
+    sketches.forEach(sketch -> keys.putAll(sketch.candidates.all()));
     List<TopK.Entry> entries = new ArrayList<>();
     keys.forEach(
         (hash, key) ->

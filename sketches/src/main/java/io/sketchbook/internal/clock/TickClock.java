@@ -1,12 +1,10 @@
-package io.sketchbook.internal.fingerprint;
+package io.sketchbook.internal.clock;
 
-import static io.sketchbook.format.internal.FingerprintLayout.LATEST_TICK_OFFSET;
-import static io.sketchbook.format.internal.FingerprintLayout.MAX_TICK;
-import static io.sketchbook.format.internal.FingerprintLayout.TIMER_ZERO_OFFSET;
-import static io.sketchbook.format.internal.FingerprintLayout.WALL_ZERO_OFFSET;
+import static io.sketchbook.format.internal.TickWords.LATEST_TICK_OFFSET;
+import static io.sketchbook.format.internal.TickWords.MAX_TICK;
+import static io.sketchbook.format.internal.TickWords.TIMER_ZERO_OFFSET;
+import static io.sketchbook.format.internal.TickWords.WALL_ZERO_OFFSET;
 
-import io.sketchbook.format.internal.FingerprintLayout;
-import io.sketchbook.internal.clock.WallClock;
 import io.sketchbook.offheap.Words;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -15,17 +13,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A set's own time, in ticks since one time to live before its first add. It never runs backwards,
- * and it stands still while the system's clock is set, so the stamps of keys need no change when
- * that happens.
+ * A sketch's own time, in ticks since one window before its first add. It never runs backwards, and
+ * it stands still while the system's clock is set, so the stamps of keys need no change when that
+ * happens.
  *
- * <p>The last table has three words: when tick 0 began by the wall clock, the same by the machine's
+ * <p>The sketch has three words: when tick 0 began by the wall clock, the same by the machine's
  * uptime, and the latest tick that a writer has seen. The first serves unless it is seconds away
  * from the second, which shows that the clock was set. A clock that would give a tick before the
- * latest has gone back, and the set's time then goes on from the latest. Writers bring the words up
- * to date once a tick. Each is right by itself, so a kill between them does no harm.
+ * latest has gone back, and the sketch's time then goes on from the latest. Writers bring the words
+ * up to date once a tick. Each is right by itself, so a kill between them does no harm.
  */
-final class TickClock {
+public final class TickClock {
   /** Makes a wall zero positive, so that the word is 0 only before the first add. */
   private static final long BIAS = 1L << 53;
 
@@ -39,7 +37,15 @@ final class TickClock {
    * @param wallWord the shared wall zero that this reading went by
    * @param origin the {@linkplain WallClock#origin origin} of the clock's timer
    */
-  record Reading(long tick, long start, long wallWord, long origin) {}
+  public record Reading(long tick, long start, long wallWord, long origin) {}
+
+  /** The words that hold the time, and the earliest tick that it can be. */
+  public record Page(Words words, long firstTick) {}
+
+  /** Where the time is kept now, which is asked once a tick. */
+  public interface Home {
+    Page clockPage();
+  }
 
   private static final Reading TIMELESS = new Reading(0, 0, 0, 0);
 
@@ -49,47 +55,48 @@ final class TickClock {
   private final long ticksToLive;
   private volatile @Nullable Reading last;
 
-  TickClock(FingerprintLayout layout, InstantSource source) {
-    expires = layout.expires();
+  /** Keeps no time, and always says 0, if no tick is to be lived. */
+  public TickClock(long tickMillis, long ticksToLive, InstantSource source) {
+    this.tickMillis = tickMillis;
+    this.ticksToLive = ticksToLive;
+    expires = ticksToLive > 0;
     clock = expires ? WallClock.of(source) : new WallClock.Believed(source);
-    tickMillis = layout.tickMillis();
-    ticksToLive = layout.ticksToLive();
   }
 
   /** Passes the time on to a new table. */
-  static void copy(Words from, Words to) {
+  public static void copy(Words from, Words to) {
     for (int offset = WALL_ZERO_OFFSET; offset <= LATEST_TICK_OFFSET; offset += Long.BYTES) {
       to.setPlain(offset, from.getVolatile(offset));
     }
   }
 
-  long now(TableChain chain) {
-    return read(chain).tick();
+  public long now(Home home) {
+    return read(home).tick();
   }
 
   /** Returns the same reading until the tick ends or the clock jumps. */
-  Reading read(TableChain chain) {
+  public Reading read(Home home) {
     if (!expires) {
       return TIMELESS;
     }
     Reading reading = last;
     return reading != null && Long.compareUnsigned(clock.millis() - reading.start(), tickMillis) < 0
         ? reading
-        : readAnew(chain.last());
+        : readAnew(home.clockPage());
   }
 
   /** Records the time in the shared words, and returns a reading that agrees with them. */
-  Reading record(TableChain chain) {
+  public Reading record(Home home) {
     if (!expires) {
       return TIMELESS;
     }
-    SlotTable table = chain.last();
-    Words words = table.words;
-    Reading reading = readAnew(table);
+    Page page = home.clockPage();
+    Words words = page.words;
+    Reading reading = readAnew(page);
     recordTimer(words, reading);
     if (reading.wallWord() != zeroOf(reading) + BIAS) {
       words.compareAndSet(WALL_ZERO_OFFSET, reading.wallWord(), zeroOf(reading) + BIAS);
-      reading = readAnew(table); // A rival may have come first.
+      reading = readAnew(page); // A rival may have come first.
     }
     long latest;
     do {
@@ -99,11 +106,16 @@ final class TickClock {
     return reading;
   }
 
+  /** In a copy of the words as they lay, forgets an uptime that may be another machine's. */
+  public static void forgetTimer(Words words) {
+    words.setPlain(TIMER_ZERO_OFFSET, 0);
+  }
+
   /** Puts the time into a copy, for which the uptime of this machine means nothing. */
-  void describeCopy(TableChain chain, ByteBuffer firstPage) {
-    Words words = chain.last().words;
+  public void describeCopy(Home home, ByteBuffer firstPage) {
+    Words words = home.clockPage().words;
     if (expires && words.getVolatile(WALL_ZERO_OFFSET) != 0) {
-      firstPage.putLong(WALL_ZERO_OFFSET, zeroOf(read(chain)) + BIAS);
+      firstPage.putLong(WALL_ZERO_OFFSET, zeroOf(read(home)) + BIAS);
       firstPage.putLong(LATEST_TICK_OFFSET, words.getVolatile(LATEST_TICK_OFFSET));
     }
   }
@@ -111,11 +123,11 @@ final class TickClock {
   /**
    * Returns the time by the clock of the writers, which differs from ours if one of them was set.
    */
-  Optional<Instant> instant(TableChain chain) {
+  public Optional<Instant> instant(Home home) {
     if (!expires) {
       return Optional.empty();
     }
-    Reading reading = read(chain);
+    Reading reading = read(home);
     long lead = reading.wallWord() == 0 ? 0 : reading.wallWord() - BIAS - zeroOf(reading);
     return Optional.of(Instant.ofEpochMilli(clock.millis() + lead));
   }
@@ -131,14 +143,13 @@ final class TickClock {
     }
   }
 
-  private Reading readAnew(SlotTable table) {
+  private Reading readAnew(Page page) {
     while (true) {
       // Before the clock, or a pause in between would look like a clock that went back.
       long latest =
-          Math.max(
-              table.firstTick, Math.min(table.words.getVolatile(LATEST_TICK_OFFSET), MAX_TICK));
-      long timed = table.words.getVolatile(TIMER_ZERO_OFFSET);
-      long wallWord = table.words.getVolatile(WALL_ZERO_OFFSET);
+          Math.max(page.firstTick, Math.min(page.words.getVolatile(LATEST_TICK_OFFSET), MAX_TICK));
+      long timed = page.words.getVolatile(TIMER_ZERO_OFFSET);
+      long wallWord = page.words.getVolatile(WALL_ZERO_OFFSET);
       long origin = clock.origin();
       long millis = clock.millis();
       long zero = zero(wallWord, timed, origin, millis);

@@ -1,0 +1,52 @@
+package io.sketchbook.format.internal;
+
+/**
+ * A Count-Min sketch whose every counter has a word for each slice of a window, side by side. A
+ * word has a count, below the low bits of the tick that it belongs to.
+ *
+ * <pre>
+ * | header | tick words | depth rows of width counters, each a ring of words |
+ * </pre>
+ */
+public record SlidingCountMinLayout(CountMinLayout plain, Window window) implements Layout {
+  public SlidingCountMinLayout {
+    if (plain.conservative()) {
+      throw new IllegalArgumentException("a sliding count-min cannot update conservatively");
+    }
+    long maxWidth = MAX_BYTES / Long.BYTES / plain.depth() / window.ringSize();
+    Require.inRange("width", plain.width(), 1, maxWidth);
+  }
+
+  static SlidingCountMinLayout read(Fields fields) {
+    return new SlidingCountMinLayout(CountMinLayout.read(fields), Window.read(fields));
+  }
+
+  @Override
+  public void write(Fields fields) {
+    plain.write(fields);
+    window.write(fields);
+  }
+
+  @Override
+  public Kind kind() {
+    return Kind.SLIDING_COUNT_MIN;
+  }
+
+  @Override
+  public long seed() {
+    return plain.seed();
+  }
+
+  /**
+   * Returns the bits of a word that hold its count: enough for 8 billion a second in slices of up
+   * to half an hour. The others tell apart the ticks of 34 years at least.
+   */
+  public int countBits() {
+    return Math.min(44, 24 + 63 - Long.numberOfLeadingZeros(window.tickMillis()));
+  }
+
+  @Override
+  public long byteSize() {
+    return TickWords.END_OFFSET + plain.width() * plain.depth() * window.ringSize() * Long.BYTES;
+  }
+}

@@ -1,0 +1,125 @@
+package io.sketchbook.internal.frequency;
+
+import io.sketchbook.Health;
+import io.sketchbook.format.internal.Layout;
+import io.sketchbook.format.internal.SlidingCountMinLayout;
+import io.sketchbook.internal.batch.Batch;
+import io.sketchbook.internal.batch.Chunk;
+import io.sketchbook.internal.clock.Slices;
+import io.sketchbook.internal.clock.TickClock;
+import io.sketchbook.internal.kernel.Host;
+import java.time.InstantSource;
+
+/**
+ * The kernel of a sliding Count-Min sketch, and the counts of a sliding top-K. A <em>span</em> is
+ * the number of slices that count besides the present one.
+ */
+public class SlidingCountsKernel extends FrequencyKernel {
+  public final Slices slices;
+  final SlidingRows rows;
+
+  public SlidingCountsKernel(Host host, SlidingCountMinLayout layout, InstantSource clock) {
+    this(host, layout, layout, clock);
+  }
+
+  SlidingCountsKernel(Host host, Layout layout, SlidingCountMinLayout counts, InstantSource clock) {
+    super(host, layout);
+    slices = new Slices(host.words, counts.window(), clock);
+    rows = new SlidingRows(host.words, counts, slices, rowSalt());
+  }
+
+  @Override
+  public long add(long hash, long count, Object key, long offset, long length) {
+    return estimateFrom(count(hash, count), hash, slices.all);
+  }
+
+  @Override
+  public int addAll(Batch batch) {
+    return batch.inChunks(SlidingCountsKernel::addChunk, this, batch);
+  }
+
+  @Override
+  public final long estimate(long hash) {
+    return estimate(hash, slices.all);
+  }
+
+  public final long estimate(long hash, int span) {
+    return estimateFrom(slices.now(), hash, span);
+  }
+
+  @Override
+  public final int estimateAll(Batch batch, long[] results) {
+    batch.estimates = results;
+    return estimateAll(batch, slices.all);
+  }
+
+  /** Puts the estimates where the batch wants them. */
+  public final int estimateAll(Batch batch, int span) {
+    batch.span = span;
+    return batch.inChunks(SlidingCountsKernel::estimateChunk, this, batch);
+  }
+
+  @Override
+  public final long total() {
+    return total(slices.all);
+  }
+
+  /** Starts over only once, since a wide row may take longer to read than a slice lasts. */
+  public final long total(int span) {
+    long tick = slices.now();
+    long total = rows.total(tick, span);
+    return slices.hasPassed(tick) ? rows.total(slices.now(), span) : total;
+  }
+
+  @Override
+  public final Health health(boolean mayHaveLostAdds) {
+    return new Health(0, meanOvercount(), mayHaveLostAdds, slices.instant());
+  }
+
+  @Override
+  public final void restore() {
+    TickClock.forgetTimer(host.words);
+  }
+
+  /** Counts a key, and returns in which tick. */
+  final long count(long hash, long count) {
+    long tick;
+    do {
+      tick = slices.nowForUpdate();
+    } while (!rows.add(hash, count, tick));
+    return tick;
+  }
+
+  final long countAll(Chunk combined) {
+    long tick;
+    do {
+      tick = slices.nowForUpdate();
+    } while (!rows.addAll(combined, tick));
+    return tick;
+  }
+
+  /** Estimates a key at a tick, or at a later one if the ring moves on meanwhile. */
+  final long estimateFrom(long firstTick, long hash, int span) {
+    for (long tick = firstTick; ; tick = slices.now()) {
+      long estimate = rows.estimate(hash, tick, span);
+      if (!slices.hasPassed(tick)) {
+        return estimate;
+      }
+    }
+  }
+
+  private int addChunk(Chunk chunk, Batch unused) {
+    countAll(chunk.combine());
+    return chunk.size;
+  }
+
+  private int estimateChunk(Chunk chunk, Batch batch) {
+    long tick = slices.now();
+    long[] estimates = rows.estimateAll(chunk, tick, batch.span);
+    for (int i = slices.hasPassed(tick) ? 0 : chunk.size; i < chunk.size; i++) {
+      estimates[i] = estimate(chunk.hashes[i], batch.span);
+    }
+    System.arraycopy(estimates, 0, batch.estimates, chunk.start, chunk.size);
+    return chunk.size;
+  }
+}

@@ -23,6 +23,8 @@ final class GroupWalk {
   private final GroupPart part;
   private final long end;
   private final Visitor visitor;
+  private final long[] links = new long[WORDS_PER_LINE];
+  private final long[] heads = new long[WORDS_PER_LINE];
   private long nodes;
 
   private GroupWalk(GroupIndex index, GroupPart part, long end, Visitor visitor) {
@@ -56,6 +58,9 @@ final class GroupWalk {
     }
     int bits = ROOT_BITS + depth * CHILD_BITS;
     long fork = heap.getVolatile(node);
+    if (end == UNCUT) {
+      fetchGroupsOf(node);
+    }
     for (int i = 1; i < WORDS_PER_LINE; i++) {
       long entry = heap.get(node + i);
       if (GroupIndex.recordOf(entry) >= end || (entry == 0 && end != UNCUT)) {
@@ -76,6 +81,18 @@ final class GroupWalk {
         }
       }
     }
+  }
+
+  /** Reads the records of a node, and then their first blocks, so that the cache misses overlap. */
+  private void fetchGroupsOf(long node) {
+    for (int i = 1; i < WORDS_PER_LINE; i++) {
+      links[i] = GroupIndex.recordOf(heap.get(node + i));
+    }
+    heap.getAll(links, WORDS_PER_LINE, heads);
+    for (int i = 1; i < WORDS_PER_LINE; i++) {
+      links[i] = links[i] == GroupIndex.NONE ? 0 : Blocks.linkOf(GroupRecords.firstBlock(heads[i]));
+    }
+    heap.getAll(links, WORDS_PER_LINE, heads);
   }
 
   /** Passes over a record that a power loss, or a snapshot, caught before it was written. */

@@ -28,7 +28,7 @@ class ArchitectureTest {
       List.of(
           List.of("store", "ingest"),
           List.of("file"),
-          List.of("filter", "fingerprint", "distinct", "frequency", "hashring"),
+          List.of("filter", "fingerprint", "distinct", "frequency", "hashring", "fuse"),
           List.of("kernel"),
           List.of("batch", "clock"));
 

@@ -15,6 +15,7 @@ public final class Remix {
   public static final int RING_KEYS = 6;
   public static final int FINGERPRINTS = 7;
   public static final int GROUPS = 8;
+  public static final int FUSE_CELLS = 9;
 
   private static final long GOLDEN = 0x9E3779B97F4A7C15L;
   private static final long MULTIPLIER = 0xD1342543DE82EF95L;

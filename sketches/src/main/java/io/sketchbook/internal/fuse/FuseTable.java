@@ -1,0 +1,138 @@
+package io.sketchbook.internal.fuse;
+
+import static io.sketchbook.format.internal.FuseLayout.CELLS_OFFSET;
+import static io.sketchbook.format.internal.FuseLayout.MAX_SEGMENT_BITS;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import io.sketchbook.format.internal.FuseLayout;
+import io.sketchbook.format.internal.Remix;
+import io.sketchbook.internal.batch.Batch;
+import io.sketchbook.internal.batch.Chunk;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+
+/**
+ * The cells of a binary fuse filter (Graf and Lemire, 2022). A key has one cell in each of three
+ * segments that follow each other, and is present if their XOR is its fingerprint. So with cells of
+ * b bits, any other key is present with the chance 2^-b.
+ *
+ * <p>A key's <em>place</em> is its salted hash, whose high bits choose its first cell. Its
+ * <em>picks</em> are that remixed, and give the other two cells and the fingerprint.
+ *
+ * <p>It reads buffers itself, since {@code Words} is fast only while a JVM loads one subclass.
+ */
+public final class FuseTable {
+  /** Serves heap and direct buffers of either order alike, without a virtual call. */
+  private static final VarHandle WORD =
+      MethodHandles.byteBufferViewVarHandle(long[].class, LITTLE_ENDIAN);
+
+  private static final int FINGERPRINT_SHIFT = 6;
+
+  public final FuseLayout layout;
+  private final ByteBuffer bytes;
+  private final long salt;
+  private final long firstCells;
+  private final int segmentLength;
+  private final long cellBits;
+  private final long cellMask;
+
+  /** Is set in a filter of no keys, where a fingerprint of 0 would otherwise match. */
+  private final long emptyBit;
+
+  /** Takes a buffer whose index 0 is the filter's first byte. */
+  public FuseTable(FuseLayout layout, ByteBuffer bytes) {
+    this.layout = layout;
+    this.bytes = bytes;
+    salt = saltFor(layout.attempt());
+    segmentLength = 1 << layout.segmentBits();
+    firstCells = (long) layout.segments() * segmentLength;
+    cellBits = layout.cellBits();
+    cellMask = (1L << cellBits) - 1;
+    emptyBit = layout.keys() == 0 ? 1 : 0;
+  }
+
+  static long saltFor(int attempt) {
+    return Remix.salt(attempt, Remix.FUSE_CELLS, 0);
+  }
+
+  public boolean contains(long hash) {
+    return (mismatch(placeOf(hash)) | emptyBit) == 0;
+  }
+
+  public int containsAll(Batch batch, boolean[] results) {
+    return batch.inChunks(FuseTable::queryChunk, this, results);
+  }
+
+  long placeOf(long hash) {
+    return Remix.of(hash, salt, 0);
+  }
+
+  static long picksOf(long place) {
+    return Remix.of(place, 0, 1);
+  }
+
+  int firstCell(long place) {
+    return (int) Remix.below(place, firstCells);
+  }
+
+  int secondCell(int first, long picks) {
+    return (first + segmentLength) ^ ((int) (picks >>> -MAX_SEGMENT_BITS) & (segmentLength - 1));
+  }
+
+  int thirdCell(int first, long picks) {
+    int within = (int) (picks >>> (-2 * MAX_SEGMENT_BITS)) & (segmentLength - 1);
+    return (first + 2 * segmentLength) ^ within;
+  }
+
+  /** Makes a key present by setting one of its cells, which must still be 0. */
+  void assign(long place, int cell) {
+    long bit = cell * cellBits;
+    int index = CELLS_OFFSET + (int) (bit >>> 3);
+    WORD.set(bytes, index, (long) WORD.get(bytes, index) | mismatch(place) << (bit & 7));
+  }
+
+  /** Returns the bits in which a key's cells differ from its fingerprint. */
+  private long mismatch(long place) {
+    long picks = picksOf(place);
+    int first = firstCell(place);
+    long cells =
+        read(first * cellBits)
+            ^ read(secondCell(first, picks) * cellBits)
+            ^ read(thirdCell(first, picks) * cellBits);
+    return (cells ^ picks >>> FINGERPRINT_SHIFT) & cellMask;
+  }
+
+  private long read(long bit) {
+    return (long) WORD.get(bytes, CELLS_OFFSET + (int) (bit >>> 3)) >>> (bit & 7);
+  }
+
+  /** Reads in loops that do nothing else, so that more cache misses overlap. */
+  private int queryChunk(Chunk chunk, boolean[] results) {
+    Chunk.Lane lane = chunk.lane(0);
+    long[] sums = lane.firstSeen;
+    int size = chunk.size;
+    for (int i = 0; i < size; i++) {
+      long place = placeOf(chunk.hashes[i]);
+      long picks = picksOf(place);
+      int first = firstCell(place);
+      lane.first[i] = first * cellBits;
+      lane.second[i] = secondCell(first, picks) * cellBits;
+      lane.firstMask[i] = thirdCell(first, picks) * cellBits;
+      sums[i] = picks >>> FINGERPRINT_SHIFT;
+    }
+    readInto(sums, lane.first, size);
+    readInto(sums, lane.second, size);
+    readInto(sums, lane.firstMask, size);
+    for (int i = 0; i < size; i++) {
+      chunk.verdicts[i] = ((sums[i] & cellMask) | emptyBit) == 0;
+    }
+    return chunk.report(results);
+  }
+
+  private void readInto(long[] sums, long[] bits, int size) {
+    for (int i = 0; i < size; i++) {
+      sums[i] ^= read(bits[i]);
+    }
+  }
+}

@@ -67,7 +67,7 @@ public abstract class SlidingFrequencySketch extends FrequencySketch {
    */
   public final long estimateHash(long hash, Duration span) {
     return handle.query(
-        (kernel, last, key) -> counts(kernel).estimate(key, slicesOf(last, kernel)), span, hash);
+        (kernel, last, key) -> counts(kernel).estimate(key, millisOf(last, kernel)), span, hash);
   }
 
   /**
@@ -83,7 +83,7 @@ public abstract class SlidingFrequencySketch extends FrequencySketch {
     batch.keys.begin(results.length);
     batch.keys.estimates = results;
     handle.queryAll(
-        (kernel, keys, last) -> counts(kernel).estimateAll(keys, slicesOf(last, kernel)),
+        (kernel, keys, last) -> counts(kernel).estimateAll(keys, millisOf(last, kernel)),
         batch.keys,
         span);
   }
@@ -96,11 +96,11 @@ public abstract class SlidingFrequencySketch extends FrequencySketch {
    * @throws IllegalArgumentException if the span is not positive, or is longer than the window
    */
   public final long total(Duration span) {
-    return read(kernel -> counts(kernel).total(slicesOf(span, kernel)));
+    return read(kernel -> counts(kernel).total(millisOf(span, kernel)));
   }
 
-  static int slicesOf(Duration span, Kernel kernel) {
-    return counts(kernel).slices.covering(Windows.millis(span));
+  static long millisOf(Duration span, Kernel kernel) {
+    return counts(kernel).slices.checked(Windows.millis(span));
   }
 
   private static SlidingCountsKernel counts(Kernel kernel) {

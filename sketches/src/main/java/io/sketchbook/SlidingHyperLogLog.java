@@ -41,7 +41,7 @@ public final class SlidingHyperLogLog extends KeySetSketch {
 
   /** {@return the estimate for the window, and bounds that hold 95% of the time} */
   public Bounds bounds() {
-    return read(kernel -> ownKind(kernel).bounds(ownKind(kernel).slices.all));
+    return read(kernel -> ownKind(kernel).bounds(ownKind(kernel).slices.windowMillis));
   }
 
   /**
@@ -53,7 +53,7 @@ public final class SlidingHyperLogLog extends KeySetSketch {
    */
   public Bounds bounds(Duration span) {
     long millis = Windows.millis(span);
-    return read(kernel -> ownKind(kernel).bounds(ownKind(kernel).slices.covering(millis)));
+    return read(kernel -> ownKind(kernel).bounds(ownKind(kernel).slices.checked(millis)));
   }
 
   @Override

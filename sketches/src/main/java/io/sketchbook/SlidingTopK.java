@@ -26,7 +26,8 @@ public final class SlidingTopK extends SlidingFrequencySketch {
 
   /** {@return up to k keys with the highest counts in the window, highest first} */
   public List<TopK.Entry> top() {
-    return read(kernel -> ownKind(kernel).top(ownKind(kernel).slices.all, TopK.Entry::new));
+    return read(
+        kernel -> ownKind(kernel).top(ownKind(kernel).slices.windowMillis, TopK.Entry::new));
   }
 
   /**
@@ -37,7 +38,7 @@ public final class SlidingTopK extends SlidingFrequencySketch {
    * @throws IllegalArgumentException if the span is not positive, or is longer than the window
    */
   public List<TopK.Entry> top(Duration span) {
-    return read(kernel -> ownKind(kernel).top(slicesOf(span, kernel), TopK.Entry::new));
+    return read(kernel -> ownKind(kernel).top(millisOf(span, kernel), TopK.Entry::new));
   }
 
   @Override

@@ -38,8 +38,8 @@ public final class Batch {
   /** For a call on pairs, in the batch of their first halves: the batch of their second halves. */
   public Batch partner = this;
 
-  // For a query of a sliding sketch: its span in slices, and where it wants its estimates.
-  public int span;
+  // For a query of a sliding sketch: its span, and where it wants its estimates.
+  public long spanMillis;
   public long[] estimates = {};
 
   public final LongHashSet distinct = new LongHashSet();

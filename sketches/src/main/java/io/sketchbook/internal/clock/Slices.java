@@ -27,6 +27,8 @@ public final class Slices implements TickClock.Home {
   /** The number of slices before the present one that make up the window. */
   public final int all;
 
+  public final long windowMillis;
+
   private final Window window;
   private final Words words;
   private final TickClock clock;
@@ -39,6 +41,7 @@ public final class Slices implements TickClock.Home {
   public Slices(Words words, Window window, InstantSource source) {
     this.words = words;
     this.window = window;
+    windowMillis = window.millis();
     all = window.slicesFor(window.millis());
     clock = new TickClock(window.tickMillis(), window.slices(), source);
   }
@@ -80,8 +83,13 @@ public final class Slices implements TickClock.Home {
     return latest() - tick >= window.ringSize();
   }
 
-  /** Returns how many slices before the present one cover a span, or throws if it is too long. */
-  public int covering(long spanMillis) {
+  /** Returns how many slices before a tick it takes to look back this far from now. */
+  public int covering(long tick, long spanMillis) {
+    return spanMillis == windowMillis ? all : window.slicesFor(spanMillis - clock.millisInto(tick));
+  }
+
+  /** Returns a span, or throws if the sketch cannot be asked about it. */
+  public long checked(long spanMillis) {
     if (spanMillis < 1 || spanMillis > window.millis()) {
       throw new IllegalArgumentException(
           "the span is "
@@ -90,7 +98,7 @@ public final class Slices implements TickClock.Home {
               + window.millis()
               + " ms");
     }
-    return window.slicesFor(spanMillis);
+    return spanMillis;
   }
 
   public Optional<Instant> instant() {

@@ -85,6 +85,13 @@ public final class TickClock {
         : readAnew(home.clockPage());
   }
 
+  /** Returns the milliseconds that have passed of a tick, or 0 unless it is the present one. */
+  public long millisInto(long tick) {
+    Reading reading = last;
+    long passed = reading == null || reading.tick() != tick ? 0 : clock.millis() - reading.start();
+    return Long.compareUnsigned(passed, tickMillis) < 0 ? passed : 0;
+  }
+
   /** Records the time in the shared words, and returns a reading that agrees with them. */
   public Reading record(Home home) {
     if (!expires) {
@@ -93,6 +100,11 @@ public final class TickClock {
     Page page = home.clockPage();
     Words words = page.words;
     Reading reading = readAnew(page);
+    if (reading.wallWord() == 0) {
+      // Before the timer zero, or the loser of this race would overrule the winner with its own.
+      words.compareAndSet(WALL_ZERO_OFFSET, 0, zeroOf(reading) + BIAS);
+      reading = readAnew(page);
+    }
     recordTimer(words, reading);
     if (reading.wallWord() != zeroOf(reading) + BIAS) {
       words.compareAndSet(WALL_ZERO_OFFSET, reading.wallWord(), zeroOf(reading) + BIAS);
@@ -169,13 +181,14 @@ public final class TickClock {
   /** Returns when tick 0 began, by the wall clock as it is set now. */
   private long zero(long wallWord, long timed, long origin, long millis) {
     Reading earlier = last;
-    if (earlier != null && earlier.wallWord() == wallWord) {
+    if (wallWord == 0) {
+      // Time stands until the first add, so that no earlier query runs ahead of it. And a merge
+      // finds the same ticks in both sets, and can bring keys of any age.
+      return (Math.floorDiv(millis, tickMillis) - ticksToLive) * tickMillis;
+    } else if (earlier != null && earlier.wallWord() == wallWord) {
       // This process has seen for itself how the clock was set since.
       long step = origin - earlier.origin();
       return zeroOf(earlier) + (WallClock.isStep(step) ? step : 0);
-    } else if (wallWord == 0) {
-      // So that a merge finds the same ticks in both sets, and can bring keys of any age.
-      return (Math.floorDiv(millis, tickMillis) - ticksToLive) * tickMillis;
     }
     long byWall = wallWord - BIAS;
     long byTimer = origin + uptimeZeroOf(timed);

@@ -55,13 +55,13 @@ public final class SlidingHyperLogLogKernel extends KeySetKernel {
     return batch.inChunks(SlidingHyperLogLogKernel::addChunk, this, results);
   }
 
-  /** Estimates the keys of the present slice and this many before it. */
-  public Bounds bounds(int span) {
+  /** Estimates the keys of the latest part of the window. */
+  public Bounds bounds(long spanMillis) {
     long tick = slices.now();
-    byte[] registers = unite(tick, span);
+    byte[] registers = unite(tick, spanMillis);
     // Once more serves a caller that was paused. A loop might never end if slices are tiny.
     return DistinctUnion.bounds(
-        UltraLogLog.wrap(slices.hasPassed(tick) ? unite(slices.now(), span) : registers));
+        UltraLogLog.wrap(slices.hasPassed(tick) ? unite(slices.now(), spanMillis) : registers));
   }
 
   @Override
@@ -71,7 +71,7 @@ public final class SlidingHyperLogLogKernel extends KeySetKernel {
 
   @Override
   public void verify() {
-    unite(slices.now(), slices.all);
+    unite(slices.now(), slices.windowMillis);
   }
 
   @Override
@@ -118,7 +118,8 @@ public final class SlidingHyperLogLogKernel extends KeySetKernel {
     }
   }
 
-  private byte[] unite(long tick, int span) {
+  private byte[] unite(long tick, long spanMillis) {
+    int span = slices.covering(tick, spanMillis);
     byte[] registers = new byte[1 << precision];
     long[] ranks = new long[Math.min(registers.length, STRIP_WORDS * REGISTERS_PER_WORD)];
     Function<String, RuntimeException> damage = host::damaged;

@@ -95,20 +95,23 @@ final class Candidates {
   /** Returns the candidates by hash, since a key that moves meanwhile can be seen twice. */
   Map<Long, byte[]> all() {
     Map<Long, byte[]> all = new HashMap<>();
-    collect(all, new LongHashSet());
+    LongHashSet known = new LongHashSet();
+    for (long bucket = 0; bucket < buckets; bucket++) {
+      collect(bucket, all, known);
+    }
     return all;
   }
 
   /**
-   * Adds the candidates to those of other tables of this layout.
+   * Adds the candidates of one bucket to those of other tables of this layout.
    *
    * @param known the buckets and tags of the keys collected so far, which need not be read again
    */
-  void collect(Map<Long, byte[]> all, LongHashSet known) {
-    for (long i = 0; i < layout.slots(); i++) {
+  void collect(long bucket, Map<Long, byte[]> all, LongHashSet known) {
+    for (long i = bucket * SLOTS_PER_BUCKET; i < (bucket + 1) * SLOTS_PER_BUCKET; i++) {
       long slot = start + i * Long.BYTES;
       long entry = words.getVolatile(slot);
-      long id = (entry & TAG) >>> TAG_SHIFT | (i / SLOTS_PER_BUCKET) << Integer.SIZE;
+      long id = (entry & TAG) >>> TAG_SHIFT | bucket << Integer.SIZE;
       byte[] key = (entry & LEVEL) == 0 || known.contains(id) ? null : read(slot, entry);
       if (key != null && isTenant(entry, tag(KeyHash.of(key)))) {
         all.put(KeyHash.of(key), key);

@@ -10,10 +10,7 @@ import io.sketchbook.internal.clock.TickClock;
 import io.sketchbook.internal.kernel.Host;
 import java.time.InstantSource;
 
-/**
- * The kernel of a sliding Count-Min sketch, and the counts of a sliding top-K. A <em>span</em> is
- * the number of slices that count besides the present one.
- */
+/** The kernel of a sliding Count-Min sketch, and the counts of a sliding top-K. */
 public class SlidingCountsKernel extends FrequencyKernel {
   public final Slices slices;
   final SlidingRows rows;
@@ -30,7 +27,7 @@ public class SlidingCountsKernel extends FrequencyKernel {
 
   @Override
   public long add(long hash, long count, Object key, long offset, long length) {
-    return estimateFrom(count(hash, count), hash, slices.all);
+    return estimateFrom(count(hash, count), hash, slices.windowMillis);
   }
 
   @Override
@@ -40,35 +37,35 @@ public class SlidingCountsKernel extends FrequencyKernel {
 
   @Override
   public final long estimate(long hash) {
-    return estimate(hash, slices.all);
+    return estimate(hash, slices.windowMillis);
   }
 
-  public final long estimate(long hash, int span) {
-    return estimateFrom(slices.now(), hash, span);
+  public final long estimate(long hash, long spanMillis) {
+    return estimateFrom(slices.now(), hash, spanMillis);
   }
 
   @Override
   public final int estimateAll(Batch batch, long[] results) {
     batch.estimates = results;
-    return estimateAll(batch, slices.all);
+    return estimateAll(batch, slices.windowMillis);
   }
 
   /** Puts the estimates where the batch wants them. */
-  public final int estimateAll(Batch batch, int span) {
-    batch.span = span;
+  public final int estimateAll(Batch batch, long spanMillis) {
+    batch.spanMillis = spanMillis;
     return batch.inChunks(SlidingCountsKernel::estimateChunk, this, batch);
   }
 
   @Override
   public final long total() {
-    return total(slices.all);
+    return total(slices.windowMillis);
   }
 
   /** Starts over only once, since a wide row may take longer to read than a slice lasts. */
-  public final long total(int span) {
+  public final long total(long spanMillis) {
     long tick = slices.now();
-    long total = rows.total(tick, span);
-    return slices.hasPassed(tick) ? rows.total(slices.now(), span) : total;
+    long total = totalAt(tick, spanMillis);
+    return slices.hasPassed(tick) ? totalAt(slices.now(), spanMillis) : total;
   }
 
   @Override
@@ -83,6 +80,9 @@ public class SlidingCountsKernel extends FrequencyKernel {
 
   /** Counts a key, and returns in which tick. */
   final long count(long hash, long count) {
+    if (count == 0) {
+      return slices.now();
+    }
     long tick;
     do {
       tick = slices.nowForUpdate();
@@ -99,13 +99,17 @@ public class SlidingCountsKernel extends FrequencyKernel {
   }
 
   /** Estimates a key at a tick, or at a later one if the ring moves on meanwhile. */
-  final long estimateFrom(long firstTick, long hash, int span) {
+  final long estimateFrom(long firstTick, long hash, long spanMillis) {
     for (long tick = firstTick; ; tick = slices.now()) {
-      long estimate = rows.estimate(hash, tick, span);
+      long estimate = rows.estimate(hash, tick, slices.covering(tick, spanMillis));
       if (!slices.hasPassed(tick)) {
         return estimate;
       }
     }
+  }
+
+  private long totalAt(long tick, long spanMillis) {
+    return rows.total(tick, slices.covering(tick, spanMillis));
   }
 
   private int addChunk(Chunk chunk, Batch unused) {
@@ -115,9 +119,9 @@ public class SlidingCountsKernel extends FrequencyKernel {
 
   private int estimateChunk(Chunk chunk, Batch batch) {
     long tick = slices.now();
-    long[] estimates = rows.estimateAll(chunk, tick, batch.span);
+    long[] estimates = rows.estimateAll(chunk, tick, slices.covering(tick, batch.spanMillis));
     for (int i = slices.hasPassed(tick) ? 0 : chunk.size; i < chunk.size; i++) {
-      estimates[i] = estimate(chunk.hashes[i], batch.span);
+      estimates[i] = estimate(chunk.hashes[i], batch.spanMillis);
     }
     System.arraycopy(estimates, 0, batch.estimates, chunk.start, chunk.size);
     return chunk.size;

@@ -60,7 +60,7 @@ public final class SlidingTopKKernel extends SlidingCountsKernel {
       return 0;
     }
     long tick = count(hash, count);
-    long estimate = estimateFrom(tick, hash, slices.all);
+    long estimate = estimateFrom(tick, hash, slices.windowMillis);
     if (count > 0) {
       offer(tick, hash, estimate, key, offset, (int) length);
     }
@@ -74,21 +74,27 @@ public final class SlidingTopKKernel extends SlidingCountsKernel {
         : 0;
   }
 
-  /** Returns an entry for each of the top keys in the present slice and this many before it. */
-  public <E> List<E> top(int span, BiFunction<byte[], Long, E> entry) {
+  /** Returns an entry for each of the top keys in the latest part of the window. */
+  public <E> List<E> top(long spanMillis, BiFunction<byte[], Long, E> entry) {
     long tick = slices.now();
-    List<E> top = topAt(tick, span, entry);
-    return slices.hasPassed(tick) ? topAt(slices.now(), span, entry) : top;
+    List<E> top = topAt(tick, spanMillis, entry);
+    return slices.hasPassed(tick) ? topAt(slices.now(), spanMillis, entry) : top;
   }
 
-  private <E> List<E> topAt(long tick, int span, BiFunction<byte[], Long, E> entry) {
+  private <E> List<E> topAt(long tick, long spanMillis, BiFunction<byte[], Long, E> entry) {
     Map<Long, byte[]> keys = new HashMap<>();
     LongHashSet known = new LongHashSet();
-    for (long slice = tick - span; slice <= tick; slice++) {
-      inSlice[slices.positionOf(slice)].collect(keys, known);
-      inWindow[slices.positionOf(slice)].collect(keys, known);
+    for (long slice = tick - slices.covering(tick, spanMillis); slice <= tick; slice++) {
+      int position = slices.positionOf(slice);
+      for (long bucket = 0; bucket < buckets; bucket++) {
+        // A bucket that no add has reached in this slice still has the keys of an expired one.
+        if (host.words.getVolatile(bucketTickOffset(position, bucket)) == slice) {
+          inSlice[position].collect(bucket, keys, known);
+          inWindow[position].collect(bucket, keys, known);
+        }
+      }
     }
-    return Ranking.top(keys, k, hash -> estimateFrom(tick, hash, span), entry);
+    return Ranking.top(keys, k, hash -> estimateFrom(tick, hash, spanMillis), entry);
   }
 
   private int addKeys(Chunk chunk, KeptKeys keys) {
@@ -130,6 +136,10 @@ public final class SlidingTopKKernel extends SlidingCountsKernel {
   }
 
   private long tickOffset(int position, long hash) {
-    return ticksStart + (position * buckets + inSlice[position].bucketNumber(hash)) * Long.BYTES;
+    return bucketTickOffset(position, inSlice[position].bucketNumber(hash));
+  }
+
+  private long bucketTickOffset(int position, long bucket) {
+    return ticksStart + (position * buckets + bucket) * Long.BYTES;
   }
 }

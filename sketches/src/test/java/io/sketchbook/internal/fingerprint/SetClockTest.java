@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sketchbook.FingerprintSet;
 import io.sketchbook.SketchStore;
 import io.sketchbook.support.Keys;
+import io.sketchbook.support.SettableClock;
 import io.sketchbook.support.StoreFixture;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;

@@ -12,6 +12,7 @@ import io.sketchbook.SketchFullException;
 import io.sketchbook.SketchStore;
 import io.sketchbook.support.Keys;
 import io.sketchbook.support.MidRebuild;
+import io.sketchbook.support.SettableClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;

@@ -7,6 +7,7 @@ import io.sketchbook.FingerprintSetSpec;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.SketchStore;
 import io.sketchbook.support.Keys;
+import io.sketchbook.support.SettableClock;
 import io.sketchbook.support.Snapshots;
 import java.time.Duration;
 import java.util.List;

@@ -1,31 +1,31 @@
-package io.sketchbook.internal.fingerprint;
+package io.sketchbook.support;
 
 import io.sketchbook.internal.clock.WallClock;
 import java.time.Duration;
 import java.time.Instant;
 
 /** The clock of a machine in a test. Like the system's, it knows by how much it has been set. */
-final class SettableClock implements WallClock {
+public final class SettableClock implements WallClock {
   private volatile long trueMillis = Duration.ofDays(365_000).toMillis();
   private volatile long error;
   private volatile long bootMillis = trueMillis;
   private volatile int boots = 1;
 
-  synchronized void pass(Duration time) {
+  public synchronized void pass(Duration time) {
     trueMillis += time.toMillis();
   }
 
   /** Sets the clock to be this far ahead of the true time. */
-  void setOffBy(Duration error) {
+  public void setOffBy(Duration error) {
     this.error = error.toMillis();
   }
 
-  synchronized void reboot() {
+  public synchronized void reboot() {
     bootMillis = trueMillis;
     boots++;
   }
 
-  long trueMillis() {
+  public long trueMillis() {
     return trueMillis;
   }
 

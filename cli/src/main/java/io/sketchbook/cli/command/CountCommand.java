@@ -7,11 +7,15 @@ import io.sketchbook.KeyedHyperLogLog;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
+import io.sketchbook.SlidingHyperLogLog;
 import io.sketchbook.cli.console.Progress;
 import io.sketchbook.cli.option.PrefixOption;
+import io.sketchbook.cli.option.SpanOption;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,10 +25,11 @@ import picocli.CommandLine.Parameters;
     name = "count",
     description = {
       "Print the number of distinct keys in the union of hll sketches.",
-      "Also takes keyed-hll sketches, for the keys of all their groups, or one filter."
+      "Also takes keyed-hll sketches, for the keys of all their groups, one sliding-hll, or one filter."
     },
     footer = {
       "  sketchbook count monday tuesday",
+      "  sketchbook count online --last 5m",
       "  sketchbook count --prefix visitors/2025-01 --bounds"
     })
 final class CountCommand extends Subcommand {
@@ -32,6 +37,7 @@ final class CountCommand extends Subcommand {
   private List<String> names = new ArrayList<>();
 
   @Mixin private PrefixOption prefix;
+  @Mixin private SpanOption last;
 
   @Option(
       names = "--bounds",
@@ -48,12 +54,15 @@ final class CountCommand extends Subcommand {
 
   private String count(SketchStore store, List<String> chosen) {
     Sketch first = store.open(chosen.get(0), Sketch.class);
+    Optional<Duration> span = last.spanFor(first);
     lostAddsWarning().check(store, chosen);
     if (first instanceof MembershipFilter filter && chosen.size() == 1 && !withBounds) {
       return Long.toString(filter.approximateCount());
     }
     Bounds bounds;
-    if (first instanceof KeyedHyperLogLog) {
+    if (first instanceof SlidingHyperLogLog sliding && chosen.size() == 1) {
+      bounds = sliding.bounds(span.orElseThrow());
+    } else if (first instanceof KeyedHyperLogLog) {
       DistinctCounts union =
           DistinctCounts.unionOf(
               openAll(
@@ -66,7 +75,8 @@ final class CountCommand extends Subcommand {
       require(
           first,
           HyperLogLog.class,
-          "count needs hll sketches, keyed-hll sketches, or one filter and no --bounds");
+          "count needs hll sketches, keyed-hll sketches, one sliding-hll alone,"
+              + " or one filter and no --bounds");
       bounds = store.unionBounds(chosen);
     }
     return bounds.estimate() + (withBounds ? "\t" + bounds.lower() + "\t" + bounds.upper() : "");

@@ -29,6 +29,7 @@ import picocli.CommandLine.Parameters;
       "  sketchbook create keyed-hll visitors-by-page",
       "  sketchbook create count-min hits --epsilon 0.001%% --conservative",
       "  sketchbook create top-k pages -k 20",
+      "  sketchbook create top-k trending -k 20 --window 10m",
       "  sketchbook create ring caches --nodes a,b,c=2"
     })
 final class CreateCommand extends Subcommand {

@@ -7,6 +7,7 @@ import io.sketchbook.KeyBatch;
 import io.sketchbook.KeyedHyperLogLog;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
+import io.sketchbook.SlidingFrequencySketch;
 import io.sketchbook.cli.input.BatchHandler;
 import io.sketchbook.cli.input.BatchShape;
 import io.sketchbook.cli.input.Field;
@@ -16,12 +17,15 @@ import io.sketchbook.cli.input.RetainedText;
 import io.sketchbook.cli.option.GroupFormOption;
 import io.sketchbook.cli.option.KeyFormOption;
 import io.sketchbook.cli.option.PrefixOption;
+import io.sketchbook.cli.option.SpanOption;
 import io.sketchbook.cli.report.LabelledKeyPrinter;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.agrona.collections.Long2LongHashMap;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +44,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  echo /index.html | sketchbook freq hits",
       "  sketchbook freq hits --keys long ids.txt | sort -rn",
+      "  echo 192.0.2.7 | sketchbook freq requests --last 10s",
       "  sketchbook freq monday --with tuesday pages.txt",
       "  sketchbook freq --prefix visitors/2025-01 pages.txt"
     })
@@ -58,6 +63,7 @@ final class FreqCommand extends InputCommand {
   private List<String> others = new ArrayList<>();
 
   @Mixin private PrefixOption prefix;
+  @Mixin private SpanOption last;
   @Mixin private GroupFormOption groups;
 
   @Override
@@ -88,6 +94,7 @@ final class FreqCommand extends InputCommand {
   }
 
   private void printGroups(InputFiles input, List<KeyedHyperLogLog> sketches) throws IOException {
+    last.commonSpanFor(sketches);
     keys.requireAbsentFor(sketches.get(0));
     sketches.forEach(groups::formFor);
     DistinctCounts union = DistinctCounts.unionOf(sketches);
@@ -114,6 +121,7 @@ final class FreqCommand extends InputCommand {
   private void printKeys(InputFiles input, List<FrequencySketch> sketches) throws IOException {
     groups.requireAbsentFor(sketches.get(0));
     sketches.forEach(keys::formFor);
+    Optional<Duration> span = last.commonSpanFor(sketches);
     long[] counts = new long[RecordBatch.CAPACITY];
     print(
         input,
@@ -123,7 +131,11 @@ final class FreqCommand extends InputCommand {
           long[] sums = batch.counts();
           Arrays.fill(sums, 0);
           for (FrequencySketch sketch : sketches) {
-            sketch.estimateAll(batch.keys(), counts);
+            if (sketch instanceof SlidingFrequencySketch sliding) {
+              sliding.estimateAll(batch.keys(), counts, span.orElseThrow());
+            } else {
+              sketch.estimateAll(batch.keys(), counts);
+            }
             for (int i = 0; i < batch.keys().size(); i++) {
               sums[i] += Math.min(counts[i], Long.MAX_VALUE - sums[i]);
             }

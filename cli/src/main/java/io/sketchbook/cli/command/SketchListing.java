@@ -29,6 +29,7 @@ final class SketchListing {
           "standardError",
           "maxOvercount",
           "nodeCount",
+          "window",
           "mayHaveLostAdds");
 
   final List<Report> rows = new ArrayList<>();

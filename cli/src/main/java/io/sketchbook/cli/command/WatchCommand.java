@@ -1,17 +1,13 @@
 package io.sketchbook.cli.command;
 
-import static java.util.stream.Collectors.joining;
-
 import io.sketchbook.SketchStore;
 import io.sketchbook.cli.console.Display;
 import io.sketchbook.cli.console.Terminal;
 import io.sketchbook.cli.option.PrefixOption;
-import io.sketchbook.cli.option.Quantities;
+import io.sketchbook.cli.option.RepeatOptions;
 import io.sketchbook.cli.report.Report;
 import io.sketchbook.cli.report.ReportFormat;
 import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -39,6 +34,7 @@ final class WatchCommand extends Subcommand {
           "fpp",
           "size",
           "kind",
+          "window",
           "fill",
           "presentFpp");
 
@@ -47,19 +43,7 @@ final class WatchCommand extends Subcommand {
 
   @Mixin private PrefixOption prefix;
 
-  @Option(
-      names = "--interval",
-      paramLabel = "TIME",
-      converter = Quantities.Time.class,
-      description = "The pause between reports. Default: 1s.")
-  private Duration interval = Duration.ofSeconds(1);
-
-  @Option(
-      names = "--count",
-      paramLabel = "N",
-      description = "Stop after N reports. Default: never.")
-  private long count = Long.MAX_VALUE;
-
+  @Mixin private RepeatOptions repeats;
   @Mixin private ReportFormat format;
 
   private record Reading(long amount, long nanos) {}
@@ -68,20 +52,14 @@ final class WatchCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
-    if (interval.toMillis() < 1 || count < 1) {
-      throw new IllegalArgumentException("--interval and --count must be above 0");
-    }
     try (SketchStore store = openStoreReadOnly()) {
-      for (long shown = 0; shown < count; shown++) {
-        Thread.sleep(shown == 0 ? 0 : interval.toMillis());
-        SketchListing listing = new SketchListing(store, names, lostAddsWarning());
-        prefix.selectOrAll(store, names).forEach(listing::add);
-        addRates(listing.rows);
-        show(listing);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted");
+      repeats.repeat(
+          () -> {
+            SketchListing listing = new SketchListing(store, names, lostAddsWarning());
+            prefix.selectOrAll(store, names).forEach(listing::add);
+            addRates(listing.rows);
+            show(listing);
+          });
     }
     return ExitStatus.SUCCESS;
   }
@@ -111,7 +89,7 @@ final class WatchCommand extends Subcommand {
           new ArrayList<>(listing.problems.stream().map(Display::printable).toList());
       lines.addAll(
           listing.rows.isEmpty() ? List.of("no sketches yet") : fit(listing.rows, terminal.get()));
-      console().print(screen(lines, terminal.get()));
+      console().print(Terminal.redrawn(firstOf(lines, terminal.get().usableRows())));
     } else {
       String table = format.renderAll(listing.rows, SketchListing.COLUMNS);
       console().print(format.isJson() ? table : table + "\n");
@@ -131,11 +109,7 @@ final class WatchCommand extends Subcommand {
     return lines;
   }
 
-  /**
-   * Returns text that draws over the last report without flicker, and leaves a row for the cursor.
-   */
-  private static String screen(List<String> lines, Terminal terminal) {
-    int room = Math.max(2, terminal.rows() - 1);
+  private static List<String> firstOf(List<String> lines, int room) {
     List<String> shown = new ArrayList<>(lines.size() <= room ? lines : lines.subList(0, room - 1));
     if (shown.size() < lines.size()) {
       shown.add(
@@ -143,8 +117,6 @@ final class WatchCommand extends Subcommand {
               + Display.value(lines.size() - shown.size())
               + " more; give names or --prefix");
     }
-    String text =
-        shown.stream().map(line -> Terminal.ERASE_REST_OF_LINE + line + "\n").collect(joining());
-    return Terminal.unwrapped(Terminal.HOME + text + Terminal.ERASE_REST_OF_SCREEN);
+    return shown;
   }
 }

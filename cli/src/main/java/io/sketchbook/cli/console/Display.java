@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import picocli.CommandLine.Help.Ansi;
 
 /** Values as people read them, the same in every locale. */
 public final class Display {
@@ -65,6 +66,33 @@ public final class Display {
           b >= ' ' && b <= '~' && b != '\\' ? Character.toString(b) : "\\x%02x".formatted(b));
     }
     return text.toString();
+  }
+
+  /**
+   * Returns the columns that a text takes, two for a wide character. Its bars are blanked, so that
+   * picocli finds no markup in it.
+   */
+  public static int width(String text) {
+    return text.chars().allMatch(c -> c < 0x80)
+        ? text.length()
+        : Ansi.OFF.text(text.replace('|', ' ')).getCJKAdjustedLength();
+  }
+
+  /** Returns a line that takes at most some columns, and ends in an ellipsis if it was cut. */
+  public static String shortened(String line, int columns) {
+    if (width(line) <= columns) {
+      return line;
+    }
+    StringBuilder kept = new StringBuilder();
+    int used = 0;
+    for (int character : line.codePoints().toArray()) {
+      used += width(Character.toString(character));
+      if (used >= columns) {
+        break;
+      }
+      kept.appendCodePoint(character);
+    }
+    return kept + "…";
   }
 
   /** Says whether decoding the bytes as UTF-8 loses nothing. */

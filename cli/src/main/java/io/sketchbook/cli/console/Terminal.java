@@ -1,10 +1,12 @@
 package io.sketchbook.cli.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -44,6 +46,17 @@ public record Terminal(int rows, int columns) {
     } catch (IOException noShell) {
       return Optional.empty();
     }
+  }
+
+  /** Returns the rows that a live report may fill. The last one is left for the cursor. */
+  public int usableRows() {
+    return Math.max(2, rows - 1);
+  }
+
+  /** Returns text that draws lines over those on the screen, without flicker. */
+  public static String redrawn(List<String> lines) {
+    String text = lines.stream().map(line -> ERASE_REST_OF_LINE + line + "\n").collect(joining());
+    return unwrapped(HOME + text + ERASE_REST_OF_SCREEN);
   }
 
   /** Has the terminal cut long lines, since only it knows how wide their characters are. */

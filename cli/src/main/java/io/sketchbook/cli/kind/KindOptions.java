@@ -2,11 +2,15 @@ package io.sketchbook.cli.kind;
 
 import io.sketchbook.HashRingSpec;
 import io.sketchbook.HyperLogLogSpec;
+import io.sketchbook.SketchSpec;
 import io.sketchbook.cli.option.FilterOptions;
 import io.sketchbook.cli.option.NodeList;
 import io.sketchbook.cli.option.Quantities;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -60,6 +64,12 @@ final class KindOptions {
           "hll, keyed-hll: use 2^P bytes for a large count, for P from 3 to 24. Default: 14.")
   int precision = HyperLogLogSpec.DEFAULT_PRECISION;
 
+  @Option(
+      names = "--slices",
+      paramLabel = "N",
+      description = "hll, count-min, top-k: forget the --window in N steps. Default: 10.")
+  private @Nullable Integer slices;
+
   @Mixin FrequencyOptions frequency;
 
   @Option(
@@ -78,6 +88,20 @@ final class KindOptions {
 
   @Option(names = "--seed", paramLabel = "N", description = "Varies the hashing. Default: 0.")
   long seed;
+
+  /** Returns a plain spec, or with {@code --window} its sliding form. */
+  <S extends SketchSpec<?>> SketchSpec<?> plainOrSliding(
+      SketchSpec<?> plain, Function<Duration, S> sliding, BiFunction<S, Integer, S> withSlices) {
+    Duration window = filter.window;
+    if (window == null) {
+      if (slices != null) {
+        throw new IllegalArgumentException("--slices needs a window, such as --window 1h");
+      }
+      return plain;
+    }
+    S spec = sliding.apply(window);
+    return slices == null ? spec : withSlices.apply(spec, slices);
+  }
 
   double fpp() {
     return filter.fppOr(DEFAULT_FPP);

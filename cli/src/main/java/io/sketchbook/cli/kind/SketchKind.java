@@ -1,6 +1,7 @@
 package io.sketchbook.cli.kind;
 
 import io.sketchbook.BloomSpec;
+import io.sketchbook.CountMinSpec;
 import io.sketchbook.CountingBloomSpec;
 import io.sketchbook.ExpiringBloomSpec;
 import io.sketchbook.FingerprintSetSpec;
@@ -13,6 +14,10 @@ import io.sketchbook.ScalableBloomFilter;
 import io.sketchbook.ScalableBloomSpec;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
+import io.sketchbook.SlidingCountMinSpec;
+import io.sketchbook.SlidingHyperLogLogSpec;
+import io.sketchbook.SlidingTopKSpec;
+import io.sketchbook.TopKSpec;
 import io.sketchbook.cli.option.NodeList;
 import io.sketchbook.cli.report.Report;
 import io.sketchbook.cli.report.RingReport;
@@ -29,7 +34,7 @@ import picocli.CommandLine.TypeConversionException;
 /**
  * The one place where a kind of sketch is registered: its options, its spec, and any report fields
  * that only it has. Its name is the library's {@link SketchSpec#kind}. The fields of its family
- * come from {@code SketchReport}.
+ * come from {@code SketchReport}. A sliding kind is its plain kind with {@code --window}.
  */
 enum SketchKind {
   FINGERPRINT_SET("--capacity --window --no-renewal --max-size --seed") {
@@ -110,10 +115,11 @@ enum SketchKind {
     }
   },
 
-  HLL("--precision --seed") {
+  HLL("--precision --window --slices --seed") {
     @Override
     SketchSpec<?> spec(KindOptions options) {
-      return HyperLogLogSpec.of(options.precision).withSeed(options.seed);
+      HyperLogLogSpec spec = HyperLogLogSpec.of(options.precision).withSeed(options.seed);
+      return options.plainOrSliding(spec, spec::sliding, SlidingHyperLogLogSpec::withSlices);
     }
   },
 
@@ -143,17 +149,19 @@ enum SketchKind {
     }
   },
 
-  COUNT_MIN("--epsilon --delta --width --depth --conservative --seed") {
+  COUNT_MIN("--epsilon --delta --width --depth --conservative --window --slices --seed") {
     @Override
     SketchSpec<?> spec(KindOptions options) {
-      return options.frequency.countMin().withSeed(options.seed);
+      CountMinSpec spec = options.frequency.countMin().withSeed(options.seed);
+      return options.plainOrSliding(spec, spec::sliding, SlidingCountMinSpec::withSlices);
     }
   },
 
-  TOP_K("--k --max-key-length --width --depth --seed") {
+  TOP_K("--k --max-key-length --width --depth --window --slices --seed") {
     @Override
     SketchSpec<?> spec(KindOptions options) {
-      return options.frequency.topK().withSeed(options.seed);
+      TopKSpec spec = options.frequency.topK().withSeed(options.seed);
+      return options.plainOrSliding(spec, spec::sliding, SlidingTopKSpec::withSlices);
     }
   },
 
@@ -236,6 +244,11 @@ enum SketchKind {
   static final class Converter implements ITypeConverter<SketchKind> {
     @Override
     public SketchKind convert(String text) {
+      String plain = text.replaceFirst("^sliding-", "");
+      if (!plain.equals(text) && named(plain).filter(kind -> !kind.lacks("--slices")).isPresent()) {
+        throw new TypeConversionException(
+            "for a %s, give the kind %s and a window, such as --window 1h".formatted(text, plain));
+      }
       return named(text)
           .orElseThrow(
               () ->

@@ -10,6 +10,8 @@ import io.sketchbook.HyperLogLogSpec;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
+import io.sketchbook.SlidingHyperLogLog;
+import io.sketchbook.SlidingHyperLogLogSpec;
 import io.sketchbook.cli.report.Report;
 
 /**
@@ -68,6 +70,8 @@ public final class SketchReport {
           .put("headroom", filter.keyLimit());
     } else if (spec instanceof HyperLogLogSpec counter) {
       ReportFields.putStandardError(report, counter.standardError());
+    } else if (spec instanceof SlidingHyperLogLogSpec counter) {
+      describeFamily(counter.plain(), report);
     } else if (spec instanceof FrequencySpec<?> counts) {
       report.put("epsilon", counts.epsilon()).put("delta", counts.delta());
     }
@@ -82,6 +86,8 @@ public final class SketchReport {
           .putShare("fill", load.fill())
           .put("presentFpp", load.expectedFpp());
     } else if (sketch instanceof HyperLogLog counter) {
+      ReportFields.putEstimate(report, counter.bounds());
+    } else if (sketch instanceof SlidingHyperLogLog counter) {
       ReportFields.putEstimate(report, counter.bounds());
     } else if (sketch instanceof FrequencySketch counts) {
       long total = counts.total();

@@ -32,7 +32,7 @@ public final class FilterOptions {
       names = "--window",
       paramLabel = "TIME",
       converter = Quantities.Time.class,
-      description = "Forget a key once it has not come for this long, such as 24h.")
+      description = "Remember only what came in this much time, such as 24h.")
   public @Nullable Duration window;
 
   public long capacity() {

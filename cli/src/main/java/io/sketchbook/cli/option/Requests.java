@@ -28,7 +28,14 @@ public final class Requests {
     Map<String, Object> has = spec.parameters();
     return switch (parameter) {
       case "capacity", "sizeHint" -> grows(spec) || isAtLeast(has.get(parameter), asked);
-      case "generations", "growthFactor", "precision", "width", "depth", "k", "maxKeyLength" ->
+      case "generations",
+          "slices",
+          "growthFactor",
+          "precision",
+          "width",
+          "depth",
+          "k",
+          "maxKeyLength" ->
           isAtLeast(has.get(parameter), asked);
       case "size" -> isAtLeast(spec.sizeInBytes(), asked);
       case "fpp" -> spec instanceof FilterSpec<?> filter && isAtLeast(asked, filter.fpp());

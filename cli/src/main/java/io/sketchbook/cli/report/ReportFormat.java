@@ -2,6 +2,7 @@ package io.sketchbook.cli.report;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.sketchbook.cli.console.Display;
 import io.sketchbook.cli.report.Report.Field;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -10,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Option;
 
 /** The option {@code --json}, and the layout of reports as aligned text or as JSON. */
@@ -74,7 +74,7 @@ public final class ReportFormat {
     int[] widths = new int[rows.get(0).size()];
     for (List<String> row : rows) {
       for (int i = 0; i < widths.length; i++) {
-        widths[i] = Math.max(widths[i], width(row.get(i)));
+        widths[i] = Math.max(widths[i], Display.width(row.get(i)));
       }
     }
     StringBuilder table = new StringBuilder();
@@ -82,20 +82,11 @@ public final class ReportFormat {
       for (int i = 0; i < widths.length; i++) {
         String cell = row.get(i);
         table.append(cell);
-        table.append(i == widths.length - 1 ? "\n" : " ".repeat(widths[i] - width(cell) + 2));
+        table.append(
+            i == widths.length - 1 ? "\n" : " ".repeat(widths[i] - Display.width(cell) + 2));
       }
     }
     return table.toString();
-  }
-
-  /**
-   * Returns the columns that a text takes, two for a wide character. Its bars are blanked, so that
-   * picocli finds no markup in it.
-   */
-  private static int width(String text) {
-    return text.chars().allMatch(c -> c < 0x80)
-        ? text.length()
-        : Ansi.OFF.text(text.replace('|', ' ')).getCJKAdjustedLength();
   }
 
   private static String json(Object value) throws IOException {

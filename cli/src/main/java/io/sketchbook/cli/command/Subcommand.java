@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.ParentCommand;
 
@@ -17,12 +18,23 @@ import picocli.CommandLine.ParentCommand;
 abstract class Subcommand implements Callable<Integer> {
   @ParentCommand private RootCommand root;
 
+  private Optional<Terminal> outputTerminal = Optional.empty();
+
   /** Returns the exit status. */
   @Override
   public abstract Integer call() throws IOException;
 
   final Console console() {
     return root.console;
+  }
+
+  /**
+   * Returns the terminal behind standard output, at its present size. Ctrl-C also kills the process
+   * that measures it, so a terminal that stops answering keeps its last size.
+   */
+  final Optional<Terminal> outputTerminal() {
+    outputTerminal = console().terminal(Terminal.Stream.OUT).or(() -> outputTerminal);
+    return outputTerminal;
   }
 
   final LostAddsWarning lostAddsWarning() {

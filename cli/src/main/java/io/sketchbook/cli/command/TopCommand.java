@@ -95,8 +95,7 @@ final class TopCommand extends Subcommand {
       console().print(format.renderAll(ranking.rows(), List.of()));
       return;
     }
-    // Asked for each report, since the user may resize the terminal.
-    Terminal terminal = console().terminal(Terminal.Stream.OUT).orElse(null);
+    Terminal terminal = outputTerminal().orElse(null);
     if (terminal == null) {
       ranking.print(lines);
       if (follow) {

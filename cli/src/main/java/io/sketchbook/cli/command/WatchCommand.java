@@ -82,8 +82,7 @@ final class WatchCommand extends Subcommand {
   }
 
   private void show(SketchListing listing) throws IOException {
-    Optional<Terminal> terminal =
-        format.isJson() ? Optional.empty() : console().terminal(Terminal.Stream.OUT);
+    Optional<Terminal> terminal = format.isJson() ? Optional.empty() : outputTerminal();
     if (terminal.isPresent()) {
       List<String> lines =
           new ArrayList<>(listing.problems.stream().map(Display::printable).toList());

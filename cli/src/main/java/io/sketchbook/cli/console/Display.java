@@ -75,7 +75,13 @@ public final class Display {
   public static int width(String text) {
     return text.chars().allMatch(c -> c < 0x80)
         ? text.length()
-        : Ansi.OFF.text(text.replace('|', ' ')).getCJKAdjustedLength();
+        : Ansi.OFF.text(text.replace('|', ' ')).getCJKAdjustedLength()
+            + (int) text.codePoints().filter(Display::isPictograph).count();
+  }
+
+  /** Terminals give these emoji two columns, but picocli counts one. */
+  private static boolean isPictograph(int character) {
+    return character >= 0x1f300 && character <= 0x1faff;
   }
 
   /** Returns a line that takes at most some columns, and ends in an ellipsis if it was cut. */

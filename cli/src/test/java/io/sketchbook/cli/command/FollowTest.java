@@ -59,19 +59,30 @@ class FollowTest extends CliTestBase {
   }
 
   @Test
+  void keysStayEscapedWhenTheTerminalCanNoLongerBeMeasured() {
+    run("create top-k s -k 2").succeeds();
+    run("add s", "\007\n").succeeds();
+    terminals = Set.of(Terminal.Stream.OUT);
+    assertThat(followWhile("s", () -> terminals = Set.of()))
+        .isEqualTo(Terminal.redrawn(List.of("s", "1 ██████████ \\u0007")).repeat(2));
+  }
+
+  @Test
   void optionsThatWouldDoNothingAreRefused() {
     run("top s --count 5").failsWith("need --follow");
     run("top s --follow --interval 0s").failsWith("above 0");
   }
 
-  /** Follows for two rankings, and runs an action after each write. */
+  /** Follows for two rankings, and runs an action between them. */
   private String followWhile(String arguments, Runnable action) {
     ByteArrayOutputStream out =
         new ByteArrayOutputStream() {
           @Override
           public synchronized void write(byte[] bytes, int offset, int length) {
+            if (size() == 0) {
+              action.run();
+            }
             super.write(bytes, offset, length);
-            action.run();
           }
         };
     String command = "top --follow --count 2 --interval 1ms " + arguments;

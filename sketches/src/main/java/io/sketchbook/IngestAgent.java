@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * nothing. It must be the ring's only consumer. Closing it drains what the ring then holds.
  *
  * <p>Messages leave the ring only when their batch is done. So if the ring is in a mapped file, an
- * agent that is started after a crash does that batch again, and may count it twice.
+ * agent that is started after a crash does that batch again, and may count it twice. A sliding
+ * sketch counts a message at the time when the agent takes it, however long it has waited.
  *
  * <p>If a sketch or the handler throws, the next duty cycle goes on at that very step. A message
  * that can never succeed is reported by an exception and passed over: by all sketches if it has no
@@ -166,7 +167,8 @@ public final class IngestAgent implements Agent {
       KeyBatch members = new KeyBatch(keys.capacity());
       batch.planPairs(
           keyed, group::locate, groups.keys, members.keys, () -> keyed.addAll(groups, members));
-    } else if (sketch instanceof TopK topK) {
+    } else if (sketch instanceof TopK || sketch instanceof SlidingTopK) {
+      FrequencySketch topK = (FrequencySketch) sketch;
       batch.planEach(topK, (hash, key) -> topK.count(hash, 1, form.flag, key, 0, key.capacity()));
     } else if (sketch instanceof FrequencySketch counts) {
       batch.plan(() -> counts.addAll(keys));
@@ -203,8 +205,8 @@ public final class IngestAgent implements Agent {
     }
 
     /**
-     * Makes the agent add every message's key to a filter or a HyperLogLog. Call this once for each
-     * sketch.
+     * Makes the agent add every message's key to a filter, or to a plain or sliding HyperLogLog.
+     * Call this once for each sketch.
      *
      * @param sketch the sketch, which must stay open while the agent runs
      * @return this builder
@@ -215,8 +217,8 @@ public final class IngestAgent implements Agent {
     }
 
     /**
-     * Makes the agent count every message's key in a Count-Min or a top-K. Call this once for each
-     * sketch.
+     * Makes the agent count every message's key in a Count-Min or a top-K, plain or sliding. Call
+     * this once for each sketch.
      *
      * @param sketch the sketch, which must stay open while the agent runs
      * @return this builder

@@ -33,6 +33,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 @Tag("slow")
 class IngestAgentTest extends IngestFixture {
+  private static final SlidingTopKSpec SLIDING_TOP =
+      TopKSpec.of(2).withMaxKeyLength(64).sliding(Duration.ofDays(1000));
+
   @Test
   void feedsSeveralSketchesOfEachFamily() {
     List<Sketch> sketches = everyKind();
@@ -48,11 +51,35 @@ class IngestAgentTest extends IngestFixture {
         assertThat(keys.filter(filter::mightContain)).containsExactly("a", "b", "");
       } else if (sketch instanceof FrequencySketch counts) {
         assertThat(keys.map(counts::estimate)).containsExactly(3L, 2L, 1L, 0L);
+      } else if (sketch instanceof SlidingHyperLogLog lately) {
+        assertThat(lately.estimate()).isEqualTo(3);
       } else {
         assertThat(((HyperLogLog) sketch).estimate()).isEqualTo(3);
       }
     }
     assertThat(store.topK("top", 2).top()).hasToString("[a=3, b=2]");
+    assertThat(store.openOrCreate("lately top", SLIDING_TOP).top()).hasToString("[a=3, b=2]");
+  }
+
+  @Test
+  void aSlidingTopKForgetsOldMessagesAndPassesOverAKeyThatIsTooLong() {
+    Instant[] now = {Instant.parse("2026-01-05T00:00:00Z")};
+    try (SketchStore timed = SketchStore.builder(directory).clock(() -> now[0]).open()) {
+      SlidingTopK top = timed.openOrCreate("top", SLIDING_TOP);
+      IngestAgent agent = IngestAgent.from(ring).into(top).into(counts()).build();
+      write("old", "old");
+      agent.doWork();
+      now[0] = now[0].plus(SLIDING_TOP.window().multipliedBy(2));
+
+      write("a", "x".repeat(65), "b", "a");
+      assertThatIllegalArgumentException()
+          .isThrownBy(agent::doWork)
+          .withMessageContaining("passed over a message");
+      assertThat(agent.doWork()).isEqualTo(4);
+
+      assertThat(top.top()).hasToString("[a=2, b=1]");
+      assertThat(counts().total()).isEqualTo(6);
+    }
   }
 
   @ParameterizedTest
@@ -307,6 +334,9 @@ class IngestAgentTest extends IngestFixture {
         store.hyperLogLog("coarse", 10),
         counts(),
         store.conservativeCountMin("conservative", 1e-3, 1e-3),
+        store.slidingHyperLogLog("lately distinct", Duration.ofDays(1000)),
+        store.slidingCountMin("lately counted", 1e-3, 1e-3, Duration.ofDays(1000)),
+        store.openOrCreate("lately top", SLIDING_TOP),
         store.topK("top", 2),
         store.topK("more", 10));
   }

@@ -8,6 +8,7 @@ import io.sketchbook.FingerprintSet;
 import io.sketchbook.KeyForm;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
+import io.sketchbook.SlidingFrequencySketch;
 import io.sketchbook.format.internal.Header;
 import java.io.IOException;
 import java.io.InputStream;
@@ -87,7 +88,8 @@ record ShippedSketch(String name, Set<KeyForm> keyForms, String copyName, Instan
       store.copy(COPY, sketch);
       after = momentOf(sketch);
     } while (!after.equals(before) && ++attempts < COPY_ATTEMPTS);
-    return after;
+    // Nothing is renewed in a sliding sketch, so its copy holds for any later moment.
+    return sketch instanceof SlidingFrequencySketch ? sketch.health().time().orElseThrow() : after;
   }
 
   private static Instant momentOf(Sketch sketch) {

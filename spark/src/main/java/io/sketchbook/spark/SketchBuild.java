@@ -8,6 +8,7 @@ import io.sketchbook.KeyedHyperLogLogSpec;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
 import io.sketchbook.SketchStore;
+import io.sketchbook.SlidingSpec;
 import io.sketchbook.format.SketchFormatException;
 import java.io.IOException;
 import java.io.Serializable;
@@ -43,6 +44,12 @@ final class SketchBuild<S extends Sketch> {
 
   /** Checks the spec, the store and the name now, so that none of them fails after all the work. */
   SketchBuild(SketchStore store, String name, SketchSpec<S> spec) {
+    if (spec instanceof SlidingSpec) {
+      throw new IllegalArgumentException(
+          spec
+              + " counts keys by when they are added, so it cannot be built in parts; filter the"
+              + " rows by their time, and build with the spec's plain()");
+    }
     if (!spec.isMergeable()) {
       throw new IllegalArgumentException(
           spec

@@ -324,7 +324,7 @@ public final class SparkSketches {
    * form than all that the sketch holds.
    *
    * @param spark the session that will run the query
-   * @param sketch a Count-Min or a top-K
+   * @param sketch a Count-Min or a top-K; a sliding one answers for the window that ends now
    * @param key the column of keys
    * @return a {@code bigint} column of estimates, none below the true count, and null where the key
    *     is
@@ -341,7 +341,7 @@ public final class SparkSketches {
    * Spark's {@code AnalysisException}, before any job, if a column's values cannot be keys.
    *
    * @param spark the session that will run the query
-   * @param sketch a Count-Min or a top-K
+   * @param sketch a Count-Min or a top-K; a sliding one answers for the window that ends now
    * @param parts the columns that are the parts of each key, in order
    * @return a {@code bigint} column of estimates, none below the true count, and null where any
    *     part is

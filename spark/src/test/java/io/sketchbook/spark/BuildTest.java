@@ -25,6 +25,7 @@ import io.sketchbook.TopKSpec;
 import io.sketchbook.format.SketchFormatException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -174,6 +175,14 @@ class BuildTest extends LocalFixture {
     assertRefused(rows, "lax", store, "new", COUNTS, "UTF8_LCASE");
     assertRefused(rows, "id", store, "new", COUNTS.conservative(), "conservative=true");
     assertRefused(rows, "id", store, "new", ScalableBloomSpec.of(9, 0.1), "scalable-bloom");
+    Duration hour = Duration.ofHours(1);
+    for (SketchSpec<?> sliding :
+        List.of(
+            COUNTS.sliding(hour),
+            HyperLogLogSpec.of(10).sliding(hour),
+            TopKSpec.of(1).sliding(hour))) {
+      assertRefused(rows, "id", store, "new", sliding, "filter the rows by their time");
+    }
     assertRefused(rows, "id", store, "taken", COUNTS, "is bloom(capacity=10");
     try (SketchStore readOnly = SketchStore.openReadOnly(store.directory())) {
       assertRefused(rows, "id", readOnly, "new", COUNTS, "reading only");

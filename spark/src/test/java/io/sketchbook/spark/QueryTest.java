@@ -14,6 +14,7 @@ import io.sketchbook.ExpiringBloomFilter;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.ScalableBloomSpec;
 import io.sketchbook.SketchStore;
+import io.sketchbook.SlidingCountMin;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -114,6 +115,24 @@ class QueryTest extends LocalFixture {
       assertThat(found(both)).containsExactly(1L, 2L);
       assertThat(found(one)).containsExactly(2L);
       assertThat(spark.sparkContext().listJars().size()).isEqualTo(files);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2001-01-01T00:00:00Z", "2201-01-01T00:00:00Z"})
+  void aColumnKeepsTheCountsOfTheWindowInWhichItWasMade(Instant start) {
+    Instant[] now = {start};
+    try (SketchStore timed = SketchStore.builder(directory).clock(() -> now[0]).open()) {
+      SlidingCountMin counts = timed.slidingCountMin("lately", 0.01, 0.01, Duration.ofHours(1));
+      counts.add(1, 5);
+      now[0] = start.plus(Duration.ofMinutes(50));
+      counts.add(2, 5);
+      Column both = SparkSketches.estimate(spark, counts, col("id"));
+      now[0] = start.plus(Duration.ofMinutes(90));
+      Column one = SparkSketches.estimate(spark, counts, col("id"));
+      now[0] = start.plus(Duration.ofDays(1));
+      assertThat(found(both.equalTo(5))).containsExactly(1L, 2L);
+      assertThat(found(one.equalTo(5))).containsExactly(2L);
     }
   }
 

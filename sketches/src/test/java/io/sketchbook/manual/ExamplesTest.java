@@ -7,16 +7,21 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import examples.Crawler;
 import examples.HotKeys;
+import examples.RateLimiter;
 import examples.TableFilters;
 import examples.UniqueVisitors;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.SketchStore;
+import io.sketchbook.SlidingCountMin;
 import io.sketchbook.testkit.ChildJvm;
 import io.sketchbook.testkit.ChildJvms;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -101,6 +106,43 @@ class ExamplesTest {
         .containsExactly("product-1", "product-2", "product-3", "product-4", "product-5");
   }
 
+  @Test
+  void twoProcessesShareOneRateLimit() throws Exception {
+    List<String> requests = new ArrayList<>(Collections.nCopies(80, "10.0.0.7"));
+    requests.add("10.0.0.8");
+    List<String> verdicts = inTwoProcesses(RateLimiter.class, requests, store, 100);
+    // Racing requests may count each other, so the last one within the limit may be refused too.
+    assertThat(Collections.frequency(verdicts, "allowed 10.0.0.7")).isBetween(99, 100);
+    assertThat(verdicts).hasSize(162).filteredOn("allowed 10.0.0.8"::equals).hasSize(2);
+  }
+
+  @Test
+  void aLimiterThatIsSizedForItsRequestsAdmitsTheNewAddressesThatTheUsualSizeRefuses() {
+    int requestsPerSecond = 100_000;
+    Instant[] now = {Instant.parse("2026-01-05T00:00:00Z")};
+    try (SketchStore timed = SketchStore.builder(store).clock(() -> now[0]).open()) {
+      SlidingCountMin sized = timed.openOrCreate("sized", RateLimiter.specFor(requestsPerSecond));
+      SlidingCountMin usual = timed.slidingCountMin("usual", 1e-4, 0.01, Duration.ofMinutes(1));
+      // A window and a slice of traffic, from addresses that make 10 requests each.
+      long address = 0;
+      for (int second = 0; second < 66; second++) {
+        now[0] = now[0].plusSeconds(second == 0 ? 0 : 1);
+        for (int i = 0; i < requestsPerSecond / 10; i++, address++) {
+          sized.add(address, 10);
+          usual.add(address, 10);
+        }
+      }
+      assertThat(sized.total()).isEqualTo(66L * requestsPerSecond);
+      assertThat(refusedOf1000NewAddresses(usual)).isGreaterThan(990);
+      assertThat(refusedOf1000NewAddresses(sized)).isZero();
+      timed.delete("sized"); // Closing would write all of its 158 MB to the disk.
+    }
+  }
+
+  private static long refusedOf1000NewAddresses(SlidingCountMin requests) {
+    return IntStream.range(0, 1000).filter(i -> !RateLimiter.allows(requests, "new-" + i)).count();
+  }
+
   private static void assertLookups(List<String> lines, int lastTable) {
     assertThat(lines)
         .containsExactly(
@@ -110,20 +152,27 @@ class ExamplesTest {
   }
 
   private static List<String> crawlInTwoProcesses(Object... arguments) throws Exception {
-    List<String> fetched = new ArrayList<>();
+    return inTwoProcesses(Crawler.class, URLS, arguments).stream()
+        .map(line -> line.substring("fetched ".length()))
+        .toList();
+  }
+
+  /** Gives two runs of a program the same input, and returns the lines that both print. */
+  private static List<String> inTwoProcesses(
+      Class<?> program, List<String> input, Object... arguments) throws Exception {
+    List<String> output = new ArrayList<>();
     try (ChildJvms children = new ChildJvms()) {
-      List<ChildJvm> crawlers =
-          List.of(
-              children.start(Crawler.class, arguments), children.start(Crawler.class, arguments));
-      for (ChildJvm crawler : crawlers) {
-        crawler.send(String.join("\n", URLS));
-        crawler.process().getOutputStream().close();
+      List<ChildJvm> runs =
+          List.of(children.start(program, arguments), children.start(program, arguments));
+      for (ChildJvm run : runs) {
+        run.send(String.join("\n", input));
+        run.process().getOutputStream().close();
       }
-      for (ChildJvm crawler : crawlers) {
-        crawler.finish().forEach(line -> fetched.add(line.substring("fetched ".length())));
+      for (ChildJvm run : runs) {
+        output.addAll(run.finish());
       }
     }
-    return fetched;
+    return output;
   }
 
   private static List<String> outputOf(Consumer<String[]> main, String... arguments) {

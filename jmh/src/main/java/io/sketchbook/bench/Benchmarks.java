@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 
 import io.sketchbook.bench.command.CommandsSuite;
 import io.sketchbook.bench.count.CountsSuite;
+import io.sketchbook.bench.count.WindowsSuite;
 import io.sketchbook.bench.filter.BloomSuite;
 import io.sketchbook.bench.filter.FilterKindsSuite;
 import io.sketchbook.bench.group.GroupsSuite;
@@ -53,6 +54,7 @@ public final class Benchmarks implements Callable<Integer> {
     FILTERS(new FilterKindsSuite()),
     SETS(new SetsSuite()),
     COUNTS(new CountsSuite()),
+    WINDOWS(new WindowsSuite()),
     GROUPS(new GroupsSuite()),
     SURVEY(new SurveySuite()),
     HIDDEN(new HiddenSuite()),

@@ -1,7 +1,10 @@
 package io.sketchbook.bench.count;
 
+import static io.sketchbook.bench.count.WindowsSuite.WINDOW;
+
 import io.sketchbook.CountMinSpec;
 import io.sketchbook.SketchStore;
+import io.sketchbook.TopKSpec;
 import io.sketchbook.bench.harness.DataSketches;
 import io.sketchbook.bench.harness.Entrant;
 import io.sketchbook.bench.keys.Calls;
@@ -15,6 +18,11 @@ public enum Contender {
   COUNT_MIN("Sketchbook Count-Min", false),
   CONSERVATIVE("Sketchbook conservative", false),
   TOP_K("Sketchbook top-K", false),
+  SLIDING_HLL("Sliding HyperLogLog", false),
+  SLIDING_COUNT_MIN("Sliding Count-Min", false),
+  SLIDING_TOP_K("Sliding top-K", false),
+  FINE_HLL("Plain HyperLogLog of 256 KiB", false),
+  WIDE_TOP_K("Plain top-K with a file of that size", false),
   RING("Sketchbook ring", false),
   HASH4J("hash4j UltraLogLog", true),
   SPARK("Spark", true),
@@ -22,6 +30,9 @@ public enum Contender {
   DATASKETCHES_HLL("DataSketches HLL_8, off-heap", true),
   DATASKETCHES_COUNT_MIN("DataSketches", true),
   DATASKETCHES_ITEMS("DataSketches frequent items", true);
+
+  /** Gives the largest plain HyperLogLog that is no larger than a default sliding one. */
+  private static final int FINE_PRECISION = 18;
 
   private final String title;
   private final boolean isPeer;
@@ -52,6 +63,12 @@ public enum Contender {
       case CONSERVATIVE ->
           new OurCounters.Frequencies(store.openOrCreate("sketch", table(size).conservative()));
       case TOP_K -> new OurCounters.Frequencies(store.topK("sketch", size));
+      case SLIDING_HLL -> new OurCounters.Distinct(store.slidingHyperLogLog("sketch", WINDOW));
+      case SLIDING_COUNT_MIN ->
+          new OurCounters.Frequencies(store.openOrCreate("sketch", table(size).sliding(WINDOW)));
+      case SLIDING_TOP_K -> new OurCounters.Frequencies(store.slidingTopK("sketch", size, WINDOW));
+      case FINE_HLL -> new OurCounters.Distinct(store.hyperLogLog("sketch", FINE_PRECISION));
+      case WIDE_TOP_K -> new OurCounters.Frequencies(store.openOrCreate("sketch", wideTopK(size)));
       case RING -> new OurCounters.Ring(store.hashRing("sketch", nodes(size)));
       case HASH4J -> new PeerCounters.Hash4j();
       case SPARK -> new PeerCounters.Spark(size);
@@ -64,6 +81,13 @@ public enum Contender {
 
   private static CountMinSpec table(int width) {
     return CountMinSpec.ofSize(width, Counter.DEPTH);
+  }
+
+  /** Widens a top-K's counters until its file is as large as a sliding one's. */
+  private static TopKSpec wideTopK(int k) {
+    TopKSpec plain = TopKSpec.of(k);
+    long spareWords = (plain.sliding(WINDOW).sizeInBytes() - plain.sizeInBytes()) / Long.BYTES;
+    return plain.withCounters(plain.width() + spareWords / plain.depth(), plain.depth());
   }
 
   private static List<String> nodes(int count) {

@@ -2,19 +2,19 @@ package io.sketchbook.bench.count;
 
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.HashRing;
-import io.sketchbook.HyperLogLog;
 import io.sketchbook.KeyBatch;
+import io.sketchbook.KeySetSketch;
 import io.sketchbook.bench.keys.Block;
 
 /** Sketchbook's sketches, through the public API. */
 final class OurCounters {
   private OurCounters() {}
 
-  /** HyperLogLog. */
+  /** HyperLogLog, plain or sliding. */
   static final class Distinct extends Counter {
-    private final HyperLogLog sketch;
+    private final KeySetSketch sketch;
 
-    Distinct(HyperLogLog sketch) {
+    Distinct(KeySetSketch sketch) {
       this.sketch = sketch;
     }
 
@@ -39,7 +39,7 @@ final class OurCounters {
     }
   }
 
-  /** Count-Min of either kind, or top-K. */
+  /** Count-Min or top-K, of any kind. */
   static final class Frequencies extends Counter {
     private final FrequencySketch sketch;
 

@@ -28,7 +28,7 @@ record RedisGroups(Redis redis) {
     Path commands =
         visits.writeTo(
             Workspace.newScratchDirectory().resolve("commands"),
-            (page, user) -> "*3\r\n" + bulk("PFADD") + bulk(page) + bulk(user));
+            (page, user) -> Redis.command("PFADD", page, user));
     long start = System.nanoTime();
     redis.pipe(commands);
     return (double) (System.nanoTime() - start) / visits.count();
@@ -36,9 +36,5 @@ record RedisGroups(Redis redis) {
 
   List<String> top(int n) throws IOException, InterruptedException {
     return redis.run("redis-cli", "-e", "EVAL", TOP_SCRIPT, "0", Integer.toString(n));
-  }
-
-  private static String bulk(String ascii) {
-    return "$" + ascii.length() + "\r\n" + ascii + "\r\n";
   }
 }

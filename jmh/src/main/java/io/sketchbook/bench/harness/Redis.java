@@ -41,6 +41,15 @@ public final class Redis implements AutoCloseable {
     return run(Redirect.PIPE, client, arguments);
   }
 
+  /** Encodes a command of ASCII words in Redis's protocol. */
+  public static String command(String... words) {
+    StringBuilder command = new StringBuilder("*" + words.length + "\r\n");
+    for (String word : words) {
+      command.append('$').append(word.length()).append("\r\n").append(word).append("\r\n");
+    }
+    return command.toString();
+  }
+
   /** Sends a file of commands in Redis's protocol through {@code redis-cli --pipe}. */
   public void pipe(Path commands) throws IOException, InterruptedException {
     run(Redirect.from(commands.toFile()), "redis-cli", "--pipe");

@@ -38,12 +38,7 @@ final class SlidingRows {
 
   /** Counts a key in a tick. Says false if that has expired, so that the add must be made anew. */
   boolean add(long hash, long count, long tick) {
-    for (int row = 0; row < depth; row++) {
-      // Only so that the cache misses overlap, which they would not between atomic updates.
-      long ring = counter(hash, row);
-      words.getVolatile(ring);
-      words.getVolatile(ring + (ringSize - 1L) * Long.BYTES);
-    }
+    touch(hash);
     long position = (long) slices.positionOf(tick) * Long.BYTES;
     for (int row = 0; row < depth; row++) {
       bump(counter(hash, row) + position, count, tick);
@@ -104,21 +99,36 @@ final class SlidingRows {
     return total;
   }
 
+  /** Reads a key's rings so that the cache misses overlap, which they would not between CASes. */
+  private void touch(long hash) {
+    long seen = 0;
+    for (int row = 0; row < depth; row++) {
+      long ring = counter(hash, row);
+      seen += words.getPlain(ring) + words.getPlain(ring + (ringSize - 1L) * Long.BYTES);
+    }
+    if (seen == -1) {
+      Thread.onSpinWait(); // The JIT drops a read whose value has no use, even a volatile one.
+    }
+  }
+
+  /** A word that already has the tick holds no later one, so it needs no check for expiry. */
   private void bump(long offset, long count, long tick) {
     long word;
     long counted;
     do {
-      word = words.getVolatile(offset);
+      word = words.getPlain(offset);
       counted = Math.min(maxCount, countIn(word, tick, 0) + Math.min(maxCount, count));
-    } while (!slices.hasExpired(tick)
+    } while (((word ^ tick << countBits) >>> countBits == 0 || !slices.hasExpired(tick))
         && !words.compareAndSet(offset, word, tick << countBits | counted));
   }
 
   private long sum(long ring, long tick, int span) {
     long sum = 0;
     long carries = 0;
-    for (int i = 0; i < ringSize; i++) {
-      long count = countIn(words.getPlain(ring + (long) i * Long.BYTES), tick, span);
+    long end = ring + (long) ringSize * Long.BYTES;
+    // The JIT would unroll a loop with an index, which costs more than it saves on so few words.
+    for (long offset = ring; offset != end; offset += Long.BYTES) {
+      long count = countIn(words.getPlain(offset), tick, span);
       sum += count;
       carries |= count + 1;
     }

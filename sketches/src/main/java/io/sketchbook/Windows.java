@@ -18,9 +18,8 @@ final class Windows {
   /** Rounds up, so that an answer never covers less than was asked for. */
   static long millis(Duration span) {
     long millis = MILLISECONDS.convert(requireNonNull(span, "span"));
-    return millis < Long.MAX_VALUE && Duration.ofMillis(millis).compareTo(span) < 0
-        ? millis + 1
-        : millis;
+    boolean hasRest = !span.isNegative() && span.getNano() % 1_000_000 != 0;
+    return hasRest && millis < Long.MAX_VALUE ? millis + 1 : millis;
   }
 
   static void describe(SlidingSpec spec, Map<String, Object> parameters) {

@@ -40,6 +40,11 @@ class ShorthandsTest extends StoreFixture {
         request(
             CountMinSpec.of(0.001, 0.01).conservative(),
             s -> s.conservativeCountMin(NAME, 0.01, 0.01)),
+        request(HyperLogLogSpec.of(15).sliding(HOUR), s -> s.slidingHyperLogLog(NAME, HOUR)),
+        request(
+            CountMinSpec.of(0.01, 0.01).sliding(HOUR).withSlices(20),
+            s -> s.slidingCountMin(NAME, 0.01, 0.01, HOUR)),
+        request(TopKSpec.of(20).sliding(HOUR), s -> s.slidingTopK(NAME, 10, HOUR)),
         request(TopKSpec.of(20), s -> s.topK(NAME, 10)));
   }
 
@@ -65,6 +70,12 @@ class ShorthandsTest extends StoreFixture {
         request(CountMinSpec.of(0.02, 0.001), s -> s.countMin(NAME, 0.01, 0.01)),
         request(CountMinSpec.of(0.001, 0.1), s -> s.countMin(NAME, 0.01, 0.01)),
         request(CountMinSpec.of(0.01, 0.01), s -> s.conservativeCountMin(NAME, 0.01, 0.01)),
+        request(
+            HyperLogLogSpec.of(14).sliding(HOUR.plus(HOUR)), s -> s.slidingHyperLogLog(NAME, HOUR)),
+        request(
+            CountMinSpec.of(0.01, 0.01).sliding(HOUR).withSlices(9),
+            s -> s.slidingCountMin(NAME, 0.01, 0.01, HOUR)),
+        request(TopKSpec.of(9).sliding(HOUR), s -> s.slidingTopK(NAME, 10, HOUR)),
         request(TopKSpec.of(9), s -> s.topK(NAME, 10)),
         request(TopKSpec.of(10).withMaxKeyLength(64), s -> s.topK(NAME, 10)));
   }

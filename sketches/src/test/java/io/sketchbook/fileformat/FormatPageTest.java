@@ -16,6 +16,7 @@ import io.sketchbook.Key;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.SketchSpec;
 import io.sketchbook.SketchStore;
+import io.sketchbook.SlidingTopK;
 import io.sketchbook.TopK;
 import io.sketchbook.support.Golden;
 import io.sketchbook.support.Keys;
@@ -51,7 +52,10 @@ class FormatPageTest extends StoreFixture {
           "top-k",
           "ring",
           "fingerprint-set",
-          "keyed-hll");
+          "keyed-hll",
+          "sliding-hll",
+          "sliding-count-min",
+          "sliding-top-k");
   private static final List<String> KEYS =
       LongStream.range(0, 2 * Golden.KEYS).mapToObj(Specimen::key).toList();
 
@@ -197,6 +201,36 @@ class FormatPageTest extends StoreFixture {
     assertThat(installed(Specimen.TOP_K).top())
         .isEqualTo(store.open(NAME, TopK.class).top().stream().map(TopK.Entry::text).toList())
         .isEqualTo(KEYS.subList(0, 5));
+  }
+
+  @Test
+  void eachSliceHasTheRegistersOfItsKeys() {
+    ReferenceReader reader = new ReferenceReader(Golden.bytes(Specimen.SLIDING_HLL));
+    ReferenceSlices slices = new ReferenceSlices(reader);
+    assertThat(slices.ticksAt(NOW).mapToObj(slices::registersOf))
+        .containsExactly(
+            reader.registersAfter(List.of()),
+            reader.registersAfter(KEYS.subList(0, Golden.KEYS / 2)),
+            reader.registersAfter(KEYS.subList(Golden.KEYS / 2, Golden.KEYS)));
+  }
+
+  /** The times reach past the end of both slices that have keys. */
+  @ParameterizedTest
+  @EnumSource(names = {"SLIDING_COUNT_MIN", "SLIDING_TOP_K"})
+  void slidingCountsAndTopKeysAreAlike(Specimen specimen) throws IOException {
+    ReferenceSlices reader = new ReferenceSlices(installed(specimen));
+    for (int age : List.of(0, 2, 3)) {
+      Instant time = NOW.plus(Specimen.GENERATION.multipliedBy(age));
+      try (SketchStore then = SketchStore.builder(directory).clock(() -> time).open()) {
+        FrequencySketch sketch = then.open(NAME, FrequencySketch.class);
+        assertThat(KEYS).allMatch(key -> reader.estimate(key, time) == sketch.estimate(key));
+        if (sketch instanceof SlidingTopK topK) {
+          assertThat(reader.top(time))
+              .isEqualTo(topK.top().stream().map(TopK.Entry::text).toList())
+              .hasSize(age < 3 ? 5 : 0);
+        }
+      }
+    }
   }
 
   @Test

@@ -39,7 +39,7 @@ class GoldenFilesTest {
   @TempDir Path directory;
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = ".*FINGERPRINT_SET|KEYED_HLL")
+  @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = ".*FINGERPRINT_SET|KEYED_HLL|SLIDING.*")
   void aGoldenFileOpensHoldsItsKeysAndTakesMore(Specimen specimen) throws IOException {
     opensHoldsItsKeysAndTakesMore(1, specimen);
   }

@@ -160,7 +160,7 @@ final class Mutant {
           case 0 -> 8 * (where % headerWords);
           case 1 -> 8 * (headerWords > 4 ? 4 + where % 6 : 2); // The sizes and the rate.
           case 2 ->
-              specimen.isFingerprintSet()
+              specimen.isFingerprintSet() || specimen.name().startsWith("SLIDING")
                   ? SET_WORDS[where % SET_WORDS.length]
                   : inner + 8 * (where % 8);
           default ->

@@ -19,6 +19,8 @@ import io.sketchbook.ScalableBloomFilter;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchFullException;
 import io.sketchbook.SketchStore;
+import io.sketchbook.SlidingHyperLogLog;
+import io.sketchbook.SlidingTopK;
 import io.sketchbook.TopK;
 import io.sketchbook.format.SketchFormatException;
 import io.sketchbook.support.Golden;
@@ -150,6 +152,10 @@ public final class ReaderFuzzTarget {
         use(filter, copy);
       } else if (sketch instanceof HyperLogLog counter) {
         use(counter, (HyperLogLog) copy);
+      } else if (sketch instanceof SlidingHyperLogLog counter) {
+        Keys.add(counter, 0, KEYS);
+        Specimen.assertHolds(Specimen.add(counter, 5000, 5000 + KEYS), 5000, 5000 + KEYS);
+        assertThat(counter.estimate()).isPositive();
       } else if (sketch instanceof FrequencySketch frequencies) {
         use(frequencies, copy);
       } else if (sketch instanceof KeyedHyperLogLog groups) {
@@ -209,8 +215,10 @@ public final class ReaderFuzzTarget {
     if (sketch instanceof TopK topK) {
       topK.merge((TopK) copy);
       assertThat(topK.top()).hasSizeLessThanOrEqualTo(topK.spec().k()).doesNotHaveDuplicates();
-    } else if (!((CountMin) sketch).spec().isConservative()) {
-      ((CountMin) sketch).merge((CountMin) copy);
+    } else if (sketch instanceof SlidingTopK topK) {
+      assertThat(topK.top()).hasSizeLessThanOrEqualTo(topK.spec().plain().k()).doesNotHaveDuplicates();
+    } else if (sketch instanceof CountMin counts && !counts.spec().isConservative()) {
+      counts.merge((CountMin) copy);
     }
     long[] estimates = new long[KEYS];
     sketch.estimateAll(batch, estimates);

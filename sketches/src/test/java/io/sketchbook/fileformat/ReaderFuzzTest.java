@@ -80,6 +80,18 @@ class ReaderFuzzTest {
   }
 
   @Example
+  void aSlidingSketchWorksWhateverItsClockWordsSay() throws IOException {
+    for (Specimen specimen : List.of(Specimen.SLIDING_HLL, Specimen.SLIDING_TOP_K)) {
+      for (int offset : new int[] {256, 264, 272}) {
+        for (long value : new long[] {0, 1, -1, 1L << 50, Long.MIN_VALUE}) {
+          byte[] recipe = Mutant.recipeForSetWord(specimen, offset, value);
+          assertThat(outcomeOf(HexFormat.of().formatHex(recipe))).isEqualTo(ReaderFuzzTarget.WORKS);
+        }
+      }
+    }
+  }
+
+  @Example
   void aSetThatNamesAMissingSuccessorIsRefused() throws IOException {
     assertThat(outcomeOfSetWord(192, 7)).isEqualTo(ReaderFuzzTarget.REFUSED);
   }

@@ -74,9 +74,10 @@ public final class ReferenceReader {
       case 4 -> HEADER + CLAIMS + (parameter(8) + 2) * table;
       case 5 -> HEADER + (1L << parameter(0));
       case 6 -> counter(parameter(1), 0);
-      case 7 -> buffer(8 * buckets());
+      case 7 -> buffer(firstSlot(), 8 * buckets());
       case 9 -> 4096 + 8 * parameter(6);
       case 10 -> 131_072;
+      case 11, 12, 13 -> new ReferenceSlices(this).length();
       default -> HEADER + 8 * parameter(2) + parameter(3);
     };
   }
@@ -149,7 +150,7 @@ public final class ReferenceReader {
   List<String> top() {
     Set<String> candidates = new HashSet<>();
     for (long slot = 0; slot < 8 * buckets(); slot++) {
-      candidate(slot).ifPresent(candidates::add);
+      candidate(firstSlot(), slot).ifPresent(candidates::add);
     }
     return candidates.stream()
         .sorted(Comparator.comparingLong(this::estimate).reversed().thenComparing(key -> key))
@@ -252,15 +253,15 @@ public final class ReferenceReader {
     return patterns;
   }
 
-  private Optional<String> candidate(long slot) {
-    long entry = word(firstSlot() + 8 * slot);
-    long length = word(buffer(slot)) & ((1L << 48) - 1);
+  Optional<String> candidate(long table, long slot) {
+    long entry = word(table + 8 * slot);
+    long length = word(buffer(table, slot)) & ((1L << 48) - 1);
     if (length > parameter(4)
         || LongStream.rangeClosed(0, (length + 5) / 6)
-            .anyMatch(i -> word(buffer(slot) + 8 * i) >>> 48 != (entry >> 1 & 0xFFFF))) {
+            .anyMatch(i -> word(buffer(table, slot) + 8 * i) >>> 48 != (entry >> 1 & 0xFFFF))) {
       return Optional.empty();
     }
-    return Optional.of(text(buffer(slot) + 8, length, 6))
+    return Optional.of(text(buffer(table, slot) + 8, length, 6))
         .filter(key -> (remix(xxh3(key), salt(4, 0), 1) >>> 32 | 1) == (entry >> 17 & 0xFFFFFFFFL));
   }
 
@@ -276,7 +277,7 @@ public final class ReferenceReader {
     return HEADER + 8 * (512 + row * parameter(0) + column);
   }
 
-  private long buckets() {
+  long buckets() {
     return Math.max(parameter(3), 16);
   }
 
@@ -284,8 +285,8 @@ public final class ReferenceReader {
     return (counter(parameter(1), 0) + 63) / 64 * 64;
   }
 
-  private long buffer(long slot) {
-    return firstSlot() + 64 * buckets() + 8 * slot * (1 + (parameter(4) + 5) / 6);
+  long buffer(long table, long slot) {
+    return table + 64 * buckets() + 8 * slot * (1 + (parameter(4) + 5) / 6);
   }
 
   private long home(long point) {

@@ -109,8 +109,9 @@ final class Harness {
   }
 
   private void awaitOthers(Phase phase) throws IOException {
-    // A caller of a set must now and then sleep through a whole rebuild.
-    boolean isLong = phase == Phase.UPDATE && ledger.kind().isFingerprintSet();
+    // A caller must now and then sleep through a set's whole rebuild, or a lap of a ring of slices.
+    boolean isLong =
+        phase == Phase.UPDATE && (ledger.kind().isFingerprintSet() || ledger.kind().isSliding());
     int most = ledger.kind().steps / (isLong && random.nextBoolean() ? 2 : 64);
     long goal = ledger.steps.get(0) + Crew.WRITERS + random.nextInt(1 + most);
     crew.await(

@@ -17,7 +17,10 @@ enum Kind {
   REPLACE(48),
   SET(1024),
   SET_WITH_REMOVES(1024),
-  SET_WITH_TIME_TO_LIVE(1024);
+  SET_WITH_TIME_TO_LIVE(1024),
+  SLIDING_HYPER_LOG_LOG(256),
+  SLIDING_COUNT_MIN(256),
+  SLIDING_TOP_K(256);
 
   final int steps;
 
@@ -27,6 +30,10 @@ enum Kind {
 
   boolean isFingerprintSet() {
     return this == SET || this == SET_WITH_REMOVES || this == SET_WITH_TIME_TO_LIVE;
+  }
+
+  boolean isSliding() {
+    return this == SLIDING_HYPER_LOG_LOG || this == SLIDING_COUNT_MIN || this == SLIDING_TOP_K;
   }
 
   Workload<?> open(Seat seat) {
@@ -47,6 +54,14 @@ enum Kind {
       case SET -> new FingerprintWorkload(seat);
       case SET_WITH_REMOVES -> new RemovalWorkload(seat);
       case SET_WITH_TIME_TO_LIVE -> new TimeToLiveWorkload(seat);
+      case SLIDING_HYPER_LOG_LOG -> new SlidingHyperLogLogWorkload(seat);
+      case SLIDING_COUNT_MIN ->
+          new SlidingCountsWorkload<>(
+              seat,
+              CountMinWorkload.PLAIN
+                  .sliding(SlidingWorkload.WINDOW)
+                  .withSlices(SlidingWorkload.SLICES));
+      case SLIDING_TOP_K -> new SlidingTopKWorkload(seat);
     };
   }
 }

@@ -33,7 +33,7 @@ public final class Golden {
 
   /** Returns the oldest version of the format that has a file of this specimen. */
   public static int firstVersion(Specimen specimen) {
-    return specimen.isFingerprintSet() || specimen == Specimen.KEYED_HLL ? 2 : 1;
+    return specimen.compareTo(Specimen.RING) > 0 ? 2 : 1;
   }
 
   public static byte[] bytes(Specimen specimen) {

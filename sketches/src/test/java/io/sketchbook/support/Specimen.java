@@ -20,6 +20,8 @@ import io.sketchbook.ScalableBloomSpec;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
 import io.sketchbook.SketchStore;
+import io.sketchbook.SlidingHyperLogLog;
+import io.sketchbook.SlidingTopK;
 import io.sketchbook.TopK;
 import io.sketchbook.TopKSpec;
 import java.nio.file.Path;
@@ -49,14 +51,34 @@ public enum Specimen {
       keys -> HashRingSpec.of(Map.of("a", 1, "홍길동", 2.5)).withPointsPerNode(keys / 50).withSeed(8)),
   FINGERPRINT_SET(keys -> FingerprintSetSpec.of()),
   EXPIRING_FINGERPRINT_SET(keys -> FingerprintSetSpec.of(Duration.ofHours(2)).withSeed(9)),
-  KEYED_HLL(keys -> KeyedHyperLogLogSpec.of(8).withSeed(10));
+  KEYED_HLL(keys -> KeyedHyperLogLogSpec.of(8).withSeed(10)),
+  SLIDING_HLL(
+      keys ->
+          HyperLogLogSpec.of(keys > 1000 ? 12 : 8)
+              .withSeed(11)
+              .sliding(Duration.ofHours(2))
+              .withSlices(2)),
+  SLIDING_COUNT_MIN(
+      keys ->
+          CountMinSpec.ofSize(keys / 10, 3)
+              .withSeed(12)
+              .sliding(Duration.ofHours(2))
+              .withSlices(2)),
+  SLIDING_TOP_K(
+      keys ->
+          TopKSpec.of(5)
+              .withCounters(keys / 5 + 1, 3)
+              .withMaxKeyLength(16)
+              .withSeed(13)
+              .sliding(Duration.ofHours(2))
+              .withSlices(2));
 
   /** The name under which tests keep a specimen. */
   public static final String NAME = "specimen";
 
   public static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
 
-  /** How long a generation of the expiring filter is the current one. */
+  /** How long a generation of the expiring filter is the current one, and a slice lasts. */
   public static final Duration GENERATION = Duration.ofHours(1);
 
   private final IntFunction<SketchSpec<?>> specs;
@@ -128,6 +150,12 @@ public enum Specimen {
   }
 
   public static void assertHolds(Sketch sketch, long from, long to) {
+    if (sketch instanceof SlidingHyperLogLog counter) {
+      // A key of an earlier slice is news to the present one, but not to the window.
+      long estimate = counter.estimate();
+      assertThat(add(counter, from, to).estimate()).as("keys in %s", sketch).isEqualTo(estimate);
+      return;
+    }
     assertThat(LongStream.range(from, to).filter(n -> !holds(sketch, n)).limit(10).toArray())
         .as("keys that %s lacks", sketch)
         .isEmpty();
@@ -139,6 +167,10 @@ public enum Specimen {
     LongStream.range(0, 2000).forEach(n -> answers.add(answer(sketch, n)));
     if (sketch instanceof HyperLogLog counter) {
       answers.add(counter.bounds());
+    } else if (sketch instanceof SlidingHyperLogLog counter) {
+      answers.add(counter.bounds());
+    } else if (sketch instanceof SlidingTopK topK) {
+      topK.top().forEach(entry -> answers.add(entry.text()));
     } else if (sketch instanceof TopK topK) {
       topK.top().forEach(entry -> answers.add(entry.text()));
     } else if (sketch instanceof KeyedHyperLogLog groups) {
@@ -153,6 +185,7 @@ public enum Specimen {
     } else if (sketch instanceof HashRing ring) {
       return ring.nodeFor(key(n));
     }
-    return !(sketch instanceof HyperLogLog) && holds(sketch, n);
+    return !(sketch instanceof HyperLogLog || sketch instanceof SlidingHyperLogLog)
+        && holds(sketch, n);
   }
 }

@@ -18,7 +18,7 @@ final class Windows {
   /** Rounds up, so that an answer never covers less than was asked for. */
   static long millis(Duration span) {
     long millis = MILLISECONDS.convert(requireNonNull(span, "span"));
-    boolean hasRest = !span.isNegative() && span.getNano() % 1_000_000 != 0;
+    boolean hasRest = !span.isNegative() && span.toNanosPart() % 1_000_000 != 0;
     return hasRest && millis < Long.MAX_VALUE ? millis + 1 : millis;
   }
 

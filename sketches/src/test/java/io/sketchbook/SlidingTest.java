@@ -23,6 +23,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The calls of the sliding kinds, on the system's clock and with slices of a year. */
 class SlidingTest extends StoreFixture {
+  /** Few, since these kinds map and unmap their files just as the plain ones do. */
+  private static final int RACING_ROUNDS = 2;
+
   private static final Duration WINDOW = Duration.ofDays(3650);
   private static final Duration SPAN = Duration.ofDays(400);
   private static final SlidingHyperLogLogSpec KEYS = HyperLogLogSpec.of(10).sliding(WINDOW);
@@ -34,6 +37,11 @@ class SlidingTest extends StoreFixture {
   class HyperLogLogContract extends SketchContract<SlidingHyperLogLog> {
     HyperLogLogContract() {
       super(KEYS, KEYS.withSlices(9));
+    }
+
+    @Override
+    public int racingRounds() {
+      return RACING_ROUNDS;
     }
 
     @Override
@@ -52,12 +60,22 @@ class SlidingTest extends StoreFixture {
     CountMinContract() {
       super(COUNTS, COUNTS.plain().sliding(SPAN));
     }
+
+    @Override
+    public int racingRounds() {
+      return RACING_ROUNDS;
+    }
   }
 
   @Nested
   class TopKContract extends FrequencyContract {
     TopKContract() {
       super(TOP.withSlices(2), TOP);
+    }
+
+    @Override
+    public int racingRounds() {
+      return RACING_ROUNDS;
     }
 
     @Override

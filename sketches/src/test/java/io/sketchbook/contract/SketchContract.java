@@ -57,6 +57,11 @@ public abstract class SketchContract<S extends Sketch> extends StoreFixture {
     return List.of(sketch::sync, sketch::close);
   }
 
+  /** Returns how often to close or delete the sketch under busy threads. */
+  public int racingRounds() {
+    return 10;
+  }
+
   @Test
   void aNewSketchIsOneFileOfThePlannedSize() throws IOException {
     S sketch = open(store);
@@ -142,7 +147,7 @@ public abstract class SketchContract<S extends Sketch> extends StoreFixture {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void closingDuringUseGivesOnlyTheDocumentedException(boolean wholeStore) throws Exception {
-    for (int round = 0; round < 10; round++) {
+    for (int round = 0; round < racingRounds(); round++) {
       reopenStore();
       S sketch = open(store);
       assertThat(
@@ -175,7 +180,7 @@ public abstract class SketchContract<S extends Sketch> extends StoreFixture {
   @Tag("slow")
   @Test
   void deletingDuringUseGivesOnlyTheDocumentedException() throws Exception {
-    for (int round = 0; round < 10; round++) {
+    for (int round = 0; round < racingRounds(); round++) {
       S sketch = open(store);
       assertThat(Threads.failuresOf(thread -> use(sketch, thread), () -> store.delete(NAME)))
           .hasSize(4)

@@ -216,7 +216,9 @@ public final class ReaderFuzzTarget {
       topK.merge((TopK) copy);
       assertThat(topK.top()).hasSizeLessThanOrEqualTo(topK.spec().k()).doesNotHaveDuplicates();
     } else if (sketch instanceof SlidingTopK topK) {
-      assertThat(topK.top()).hasSizeLessThanOrEqualTo(topK.spec().plain().k()).doesNotHaveDuplicates();
+      assertThat(topK.top())
+          .hasSizeLessThanOrEqualTo(topK.spec().plain().k())
+          .doesNotHaveDuplicates();
     } else if (sketch instanceof CountMin counts && !counts.spec().isConservative()) {
       counts.merge((CountMin) copy);
     }

@@ -7,7 +7,7 @@ import io.sketchbook.KeyBatch;
 import io.sketchbook.SlidingFrequencySketch;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.util.List;
 
 /** Counts the same block in every step, so that all writers meet in each word that starts anew. */
 class SlidingCountsWorkload<S extends SlidingFrequencySketch> extends SlidingWorkload<S> {
@@ -58,7 +58,7 @@ class SlidingCountsWorkload<S extends SlidingFrequencySketch> extends SlidingWor
     return estimates;
   }
 
-  private long weightOf(int[] steps) {
-    return IntStream.of(steps).mapToLong(ledger.begun::get).sum();
+  private long weightOf(List<Integer> steps) {
+    return steps.stream().mapToLong(ledger.begun::get).sum();
   }
 }

@@ -35,8 +35,8 @@ final class SlidingHyperLogLogWorkload extends SlidingWorkload<SlidingHyperLogLo
   @Override
   void check(Duration span) {
     Answer<Long> answer = ask(span, 1, () -> sketch.estimate(span));
-    int least = answer.certain().length * BLOCK;
-    int most = answer.possible().length * BLOCK;
+    int least = answer.certain().size() * BLOCK;
+    int most = answer.possible().size() * BLOCK;
     double slack = 10 * PLAIN.standardError();
     if (answer.value() < least * (1 - slack) || answer.value() > most * (1 + slack)) {
       throw new BrokenPromise("wrong estimate", answer.value() + " for " + least + " to " + most);

@@ -17,7 +17,7 @@ final class SlidingTopKWorkload extends SlidingCountsWorkload<SlidingTopK> {
     Answer<List<TopK.Entry>> top = ask(span, 1, () -> sketch.top(span));
     TopKWorkload.requireWhole(top.value());
     top.value().forEach(entry -> requireCounted(top, entry.count(), entry.text()));
-    if (top.certain().length > 0 && top.value().size() < TopKWorkload.SPEC.k()) {
+    if (!top.certain().isEmpty() && top.value().size() < TopKWorkload.SPEC.k()) {
       throw new BrokenPromise("lost candidate", "the top keys are " + top.value());
     }
   }

@@ -3,6 +3,7 @@ package io.sketchbook.stress;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchSpec;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -18,7 +19,7 @@ abstract class SlidingWorkload<S extends Sketch> extends Workload<S> {
   static final Duration WINDOW = Duration.ofMillis(SLICES * SLICE_MILLIS);
 
   /** What a query said, with the steps that it had to count and those that it was free to. */
-  record Answer<T>(T value, int[] certain, int[] possible) {}
+  record Answer<T>(T value, List<Integer> certain, List<Integer> possible) {}
 
   SlidingWorkload(Seat seat, SketchSpec<S> spec) {
     super(seat, spec);
@@ -60,8 +61,8 @@ abstract class SlidingWorkload<S extends Sketch> extends Workload<S> {
     long forgotten = start - span.toMillis() - SLICE_MILLIS;
     return new Answer<>(
         value,
-        IntStream.of(returned).filter(step -> step >= end - span.toMillis()).toArray(),
-        stepsBefore(end).filter(step -> mayHaveEndedAfter(forgotten, step)).toArray());
+        IntStream.of(returned).filter(step -> step >= end - span.toMillis()).boxed().toList(),
+        stepsBefore(end).filter(step -> mayHaveEndedAfter(forgotten, step)).boxed().toList());
   }
 
   final long now() {

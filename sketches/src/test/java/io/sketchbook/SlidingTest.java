@@ -55,6 +55,8 @@ class SlidingTest extends StoreFixture {
     }
   }
 
+  /** A long test only to save time: the top-K runs the same kernel through the same contract. */
+  @Tag("stress")
   @Nested
   class CountMinContract extends FrequencyContract {
     CountMinContract() {

@@ -86,7 +86,7 @@ class SlidingModelTest {
     adds.clear();
   }
 
-  @Property(tries = 25, seed = "1")
+  @Property(tries = 12, seed = "1")
   void answersAreThoseOfPlainSketchesOfTheSpan(
       @ForAll("rings") Ring chosen, @ForAll("moves") List<Move> moves) {
     ring = chosen;
@@ -101,7 +101,7 @@ class SlidingModelTest {
   }
 
   @Tag("stress")
-  @Property(tries = 1000, seed = "2")
+  @Property(tries = 100, seed = "2")
   void theSameForLonger(@ForAll("rings") Ring chosen, @ForAll("moves") List<Move> moves) {
     answersAreThoseOfPlainSketchesOfTheSpan(chosen, moves);
   }

@@ -10,6 +10,8 @@ import io.sketchbook.internal.fuse.DistinctHashes;
 import io.sketchbook.internal.fuse.FuseTable;
 import io.sketchbook.internal.fuse.Peeling;
 import io.sketchbook.offheap.FileErrors;
+import io.sketchbook.offheap.Interrupts;
+import io.sketchbook.offheap.IoSupplier;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -17,6 +19,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.UUID;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
@@ -102,8 +105,9 @@ public final class ImmutableFilter implements ReadableFilter {
     Require.inRange("the offset", offset, 0, Long.MAX_VALUE);
     Require.inRange("the length", length, 0, Long.MAX_VALUE);
     String source = offset == 0 ? file.toString() : "the filter at " + offset + " in " + file;
+    IoSupplier<ByteBuffer> region = () -> mapRegion(file, offset, length, source);
     return new ImmutableFilter(
-        FileErrors.call("read", file, () -> mapRegion(file, offset, length, source)), source);
+        FileErrors.call("read", file, () -> Interrupts.despite(region)), source);
   }
 
   @Override
@@ -146,6 +150,9 @@ public final class ImmutableFilter implements ReadableFilter {
 
   private static ByteBuffer mapRegion(Path file, long offset, long length, String source)
       throws IOException {
+    if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()) {
+      throw new IOException("it is a directory, a pipe or a device, and not a file");
+    }
     try (FileChannel channel = FileChannel.open(file)) {
       if (length > channel.size() - offset) {
         throw new SketchFormatException(

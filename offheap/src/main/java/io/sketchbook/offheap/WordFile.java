@@ -250,20 +250,14 @@ public final class WordFile implements AutoCloseable {
 
   /** An interrupt closes a channel, so the operation may run again on a new one. */
   private <T> T run(IoFunction<FileChannel, T> operation) throws IOException {
-    boolean interrupted = Thread.interrupted();
-    try {
-      while (true) {
-        try {
-          return operation.apply(channel);
-        } catch (ClosedByInterruptException e) {
-          interrupted |= Thread.interrupted();
-          channel = openChannel();
-        }
-      }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
+    return Interrupts.despite(
+        () -> {
+          try {
+            return operation.apply(channel);
+          } catch (ClosedByInterruptException e) {
+            channel = openChannel();
+            throw e;
+          }
+        });
   }
 }

@@ -117,7 +117,7 @@ class GoldenFilesTest {
     }
   }
 
-  private static void assertPinned(int version, String file, byte[] bytes) throws Exception {
+  static void assertPinned(int version, String file, byte[] bytes) throws Exception {
     assertThat(new String(Golden.resource(version, "SHA256SUMS"), US_ASCII).lines())
         .contains(sha256(bytes) + "  " + file);
   }

@@ -45,6 +45,7 @@ import org.assertj.core.util.Throwables;
 /**
  * Gives a {@link Mutant} to a store, and throws unless the result is a format error or a sketch on
  * which every call works. jqwik drives it through {@link #main}, and Jazzer through its own hooks.
+ * Under Jazzer, each recipe also makes an {@link ImmutableMutant}.
  */
 public final class ReaderFuzzTarget {
   static final String WORKS = "works";
@@ -62,6 +63,7 @@ public final class ReaderFuzzTarget {
   }
 
   public static void fuzzerTestOneInput(byte[] recipe) throws IOException {
+    ImmutableMutant.outcomeOf(recipe);
     outcomeOf(recipe);
   }
 

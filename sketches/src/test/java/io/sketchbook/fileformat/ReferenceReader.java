@@ -313,7 +313,7 @@ public final class ReferenceReader {
     return Hashing.xxh3_64().hashBytesToLong(key.getBytes(UTF_8));
   }
 
-  private static long xxh3(long word) {
+  static long xxh3(long word) {
     return xxh3(ByteBuffer.allocate(8).order(LITTLE_ENDIAN).putLong(word).array(), 0, 8);
   }
 }

@@ -1,5 +1,6 @@
 package io.sketchbook.support;
 
+import io.sketchbook.ImmutableFilter;
 import io.sketchbook.KeyedHyperLogLog;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
@@ -24,6 +25,8 @@ public final class Golden {
   public static final int MORE_GROUPS = 6000;
 
   public static final String SNAPSHOT = "scalable-bloom.snapshot";
+
+  public static final String IMMUTABLE = "immutable.filter";
 
   private Golden() {}
 
@@ -94,9 +97,17 @@ public final class Golden {
     return directory.resolve(name + ".sketch");
   }
 
+  /** Makes the golden immutable filter anew. */
+  public static byte[] buildImmutable() {
+    ImmutableFilter.Builder builder = ImmutableFilter.builder(0.01);
+    LongStream.range(0, KEYS).mapToObj(Specimen::key).forEach(builder::add);
+    return builder.build().array();
+  }
+
   /** Writes a full set into a directory, for a new version of the format. */
-  public static void main(String[] args) {
-    Path directory = Path.of(args[0]);
+  public static void main(String[] args) throws IOException {
+    Path directory = Files.createDirectories(Path.of(args[0]));
+    Files.write(directory.resolve(IMMUTABLE), buildImmutable());
     for (Specimen specimen : Specimen.values()) {
       build(specimen, directory);
     }

@@ -52,12 +52,14 @@ public final class Peeling {
   }
 
   /**
-   * Sizes a table by the paper's formulas, with which an attempt nearly always succeeds. At the few
-   * sizes where it does not, the table grows by a little after every so many.
+   * Sizes a table by the paper's formulas, but doubles the segments' length later. With the paper's
+   * 2.25, some sizes get so few segments that the middle ones are too full to peel. For weak
+   * hashes, which may fail under every salt, the table grows by a little after every so many
+   * attempts.
    */
-  private static FuseLayout plan(int keys, int cellBits, int attempt) {
+  static FuseLayout plan(int keys, int cellBits, int attempt) {
     double log = StrictMath.log(Math.max(2, keys));
-    int segmentBits = Math.min(MAX_SEGMENT_BITS, (int) (log / StrictMath.log(3.33) + 2.25));
+    int segmentBits = Math.min(MAX_SEGMENT_BITS, (int) (log / StrictMath.log(3.33) + 1.8));
     double cellsPerKey = Math.max(1.125, 0.875 + 0.25 * StrictMath.log(1e6) / log);
     double cells = keys * cellsPerKey * (1 + 0.02 * Math.floorDiv(attempt, ATTEMPTS_PER_SIZE));
     int segments = Math.max(1, (int) Math.ceil(cells / (1 << segmentBits)) - 2);

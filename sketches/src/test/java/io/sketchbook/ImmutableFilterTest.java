@@ -207,8 +207,8 @@ class ImmutableFilterTest {
   static final class Plain {
     public static void main(String[] args) throws IOException {
       ByteBuffer direct = ByteBuffer.allocateDirect(40);
-      ByteBuffer bytes = ImmutableFilter.builder(1e-9).add("text").add(direct).add(7).build();
-      ImmutableFilter filter = ImmutableFilter.map(Files.write(Path.of(args[0]), bytes.array()));
+      byte[] bytes = ImmutableFilter.builder(1e-9).add("text").add(direct).add(7).build().array();
+      ImmutableFilter filter = ImmutableFilter.map(Files.write(Path.of(args[0]), bytes));
       KeyBatch batch = new KeyBatch(1);
       batch.add(7);
       System.out.printf(

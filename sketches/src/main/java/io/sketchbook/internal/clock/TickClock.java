@@ -1,5 +1,6 @@
 package io.sketchbook.internal.clock;
 
+import static io.sketchbook.format.internal.TickWords.FORMER_ZERO_OFFSET;
 import static io.sketchbook.format.internal.TickWords.LATEST_TICK_OFFSET;
 import static io.sketchbook.format.internal.TickWords.MAX_TICK;
 import static io.sketchbook.format.internal.TickWords.TIMER_ZERO_OFFSET;
@@ -107,6 +108,9 @@ public final class TickClock {
     }
     recordTimer(words, reading);
     if (reading.wallWord() != zeroOf(reading) + BIAS) {
+      if (clock.timer() == WallClock.NO_TIMER) {
+        words.setPlain(FORMER_ZERO_OFFSET, reading.wallWord());
+      }
       words.compareAndSet(WALL_ZERO_OFFSET, reading.wallWord(), zeroOf(reading) + BIAS);
       reading = readAnew(page); // A rival may have come first.
     }
@@ -165,6 +169,11 @@ public final class TickClock {
       long origin = clock.origin();
       long millis = clock.millis();
       long zero = zero(wallWord, timed, origin, millis);
+      if (clock.timer() == WallClock.NO_TIMER) {
+        long latestZero = millis - latest * tickMillis;
+        zero = orFormer(zero, wallWord, latestZero);
+        zero = orFormer(zero, page.words.getVolatile(FORMER_ZERO_OFFSET), latestZero);
+      }
       long tick = Math.floorDiv(millis - zero, tickMillis);
       boolean isSound = tick >= latest && tick <= MAX_TICK;
       Reading reading =
@@ -193,6 +202,15 @@ public final class TickClock {
     long byWall = wallWord - BIAS;
     long byTimer = origin + uptimeZeroOf(timed);
     return isOwnTimer(timed) && WallClock.isStep(byTimer - byWall) ? byTimer : byWall;
+  }
+
+  /**
+   * Without a timer, the return of a clock that went back looks like time passing. So a former zero
+   * counts again as soon as it gives no tick before the latest, which never forgets too early.
+   */
+  private static long orFormer(long zero, long formerWord, long latestZero) {
+    long former = formerWord - BIAS;
+    return formerWord != 0 && former > zero && former <= latestZero ? former : zero;
   }
 
   private long zeroOf(Reading reading) {

@@ -70,6 +70,30 @@ class SlidingTimeTest extends StoreFixture {
   }
 
   @Test
+  void aClockWithoutATimerThatGoesBackAndReturnsCostsNoCount() {
+    AtomicLong minutes = new AtomicLong(60_000);
+    AtomicLong behind = new AtomicLong();
+    InstantSource plain = () -> Instant.ofEpochSecond(60 * (minutes.get() - behind.get()));
+    reopenWith(plain);
+    SlidingCountMin counts = store.openOrCreate("counts", SPEC);
+    try (SketchStore watcher = SketchStore.builder(directory).clock(plain).readOnly().open()) {
+      SlidingCountMin watched = watcher.open("counts", SlidingCountMin.class);
+      counts.add("key");
+      behind.set(24 * 60);
+      assertThat(watched.estimate("key")).isOne();
+      assertThat(counts.add("key")).isEqualTo(2);
+      minutes.addAndGet(20);
+      assertThat(counts.add("key")).isEqualTo(3);
+
+      behind.set(0);
+      assertThat(watched.estimate("key")).isEqualTo(3);
+      assertThat(counts.add("key")).isEqualTo(4);
+      minutes.addAndGet(50);
+      assertThat(watched.estimate("key")).isEqualTo(2);
+    }
+  }
+
+  @Test
   void anExpiredKeyIsNotListedForTheCountsOfOthers() {
     SlidingTopK top = store.openOrCreate("top", TopKSpec.of(5).withCounters(1, 1).sliding(WINDOW));
     top.add("old");

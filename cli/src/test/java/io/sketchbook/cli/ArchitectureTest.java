@@ -42,6 +42,8 @@ class ArchitectureTest {
       Set.of(
           // No public call asks whether standard output, which is no store, is on a local disk.
           "FileSink uses LocalFileSystems",
+          // A sealed filter is written as a snapshot is, but the API only gives its bytes.
+          "FilterFile uses WholeFiles",
           // Owed lines follow a sketch by ids that the API does not give: that of a damaged sketch,
           // and the one that a sketch had while it was staged.
           "SketchIdentity uses Header");

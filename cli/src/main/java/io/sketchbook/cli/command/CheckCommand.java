@@ -1,14 +1,22 @@
 package io.sketchbook.cli.command;
 
 import io.sketchbook.MembershipFilter;
+import io.sketchbook.ReadableFilter;
+import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
 import io.sketchbook.cli.input.InputFiles;
 import io.sketchbook.cli.input.RetainedText;
 import io.sketchbook.cli.output.RecordSink;
 import io.sketchbook.cli.output.Records;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "check",
@@ -18,30 +26,66 @@ import picocli.CommandLine.Option;
     },
     footer = {
       "  echo alice | sketchbook check users",
-      "  sketchbook check users --absent --json-field user events.jsonl"
+      "  sketchbook check users --absent --json-field user events.jsonl",
+      "  sketchbook check --filter blocked.filter requests.txt"
     })
-final class CheckCommand extends KeyCommand {
+final class CheckCommand extends InputCommand {
+  @Parameters(
+      index = "0",
+      arity = "0..1",
+      paramLabel = "NAME",
+      description = "The sketch. Leave it out with --filter.")
+  private @Nullable String firstArgument;
+
+  @Parameters(index = "1..*", paramLabel = "FILE", description = FILES)
+  private List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = "--filter",
+      paramLabel = "FILE",
+      description = "Ask a file that seal wrote, and use no store.")
+  private @Nullable Path filterFile;
+
   @Option(names = "--absent", description = "Print the lines that it certainly lacks.")
   private boolean absent;
 
   private long printed;
 
   @Override
+  List<Path> files() {
+    return filterFile == null || firstArgument == null
+        ? files
+        : Stream.concat(Stream.of(Path.of(firstArgument)), files.stream()).toList();
+  }
+
+  @Override
   int run(InputFiles input) throws IOException {
-    try (SketchStore store = openStoreReadOnly()) {
-      MembershipFilter filter = open(store, name, MembershipFilter.class, "check needs a filter");
-      RecordSink sink = console().newSink();
-      read(
-          input,
-          filter,
-          RetainedText.RECORDS,
-          batch -> {
-            filter.mightContainAll(batch.keys(), batch.verdicts());
-            Records records = batch.select(!absent);
-            printed += records.count() - (batch.hasHeader() ? 1 : 0);
-            sink.write(records);
-          });
+    if (filterFile != null) {
+      print(input, filterFile.toString(), FilterFile.read(filterFile));
+    } else if (firstArgument != null) {
+      String name = firstArgument;
+      try (SketchStore store = openStoreReadOnly()) {
+        print(input, name, open(store, name, MembershipFilter.class, "check needs a filter"));
+      }
+    } else {
+      throw new IllegalArgumentException(
+          "give the NAME of a sketch, or --filter FILE; see 'sketchbook check --help'");
     }
     return printed > 0 ? ExitStatus.SUCCESS : ExitStatus.NOTHING_FOUND;
+  }
+
+  private void print(InputFiles input, String label, ReadableFilter filter) throws IOException {
+    RecordSink sink = console().newSink();
+    read(
+        input,
+        label,
+        filter instanceof Sketch sketch ? sketch : null,
+        RetainedText.RECORDS,
+        batch -> {
+          filter.mightContainAll(batch.keys(), batch.verdicts());
+          Records records = batch.select(!absent);
+          printed += records.count() - (batch.hasHeader() ? 1 : 0);
+          sink.write(records);
+        });
   }
 }

@@ -1,5 +1,8 @@
 package io.sketchbook.cli.command;
 
+import io.sketchbook.KeyBatch;
+import io.sketchbook.KeyForm;
+import io.sketchbook.Sketch;
 import io.sketchbook.cli.console.Display;
 import io.sketchbook.cli.console.Progress;
 import io.sketchbook.cli.console.StandardStreams;
@@ -7,15 +10,18 @@ import io.sketchbook.cli.console.Terminal;
 import io.sketchbook.cli.input.BatchHandler;
 import io.sketchbook.cli.input.BatchShape;
 import io.sketchbook.cli.input.CsvFormat;
+import io.sketchbook.cli.input.Field;
 import io.sketchbook.cli.input.InputFiles;
 import io.sketchbook.cli.input.JsonFormat;
 import io.sketchbook.cli.input.KeyReader;
 import io.sketchbook.cli.input.LineFormat;
 import io.sketchbook.cli.input.RecordFormat;
+import io.sketchbook.cli.input.RetainedText;
 import io.sketchbook.cli.option.KeyFormOption;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -57,6 +63,24 @@ abstract class InputCommand extends Subcommand {
   /** Says whether the command prints as it reads. */
   boolean prints() {
     return true;
+  }
+
+  /** Gives the handler each batch of keys, in a form that the sketch takes if there is one. */
+  final void read(
+      InputFiles input,
+      String label,
+      @Nullable Sketch sketch,
+      RetainedText retained,
+      BatchHandler handler)
+      throws IOException {
+    KeyForm form = sketch == null ? keys.form() : keys.formFor(sketch);
+    if (sketch != null) {
+      lostAddsWarning().check(sketch);
+    }
+    // A sketch's own batch may limit the length of keys, which only an update has to respect.
+    IntFunction<KeyBatch> newKeys = sketch == null || prints() ? KeyBatch::new : sketch::newBatch;
+    Field key = new Field(form, KeyFormOption.NAME, newKeys);
+    read(input, label, new BatchShape(key, null, retained), handler);
   }
 
   /** Gives the handler each batch of the input, and shows the progress under a label. */

@@ -1,19 +1,13 @@
 package io.sketchbook.cli.command;
 
-import io.sketchbook.KeyBatch;
-import io.sketchbook.KeyForm;
 import io.sketchbook.Sketch;
 import io.sketchbook.cli.input.BatchHandler;
-import io.sketchbook.cli.input.BatchShape;
-import io.sketchbook.cli.input.Field;
 import io.sketchbook.cli.input.InputFiles;
 import io.sketchbook.cli.input.RetainedText;
-import io.sketchbook.cli.option.KeyFormOption;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Parameters;
 
@@ -34,13 +28,6 @@ abstract class KeyCommand extends InputCommand {
   final void read(
       InputFiles input, @Nullable Sketch sketch, RetainedText retained, BatchHandler handler)
       throws IOException {
-    KeyForm form = sketch == null ? keys.form() : keys.formFor(sketch);
-    if (sketch != null) {
-      lostAddsWarning().check(sketch);
-    }
-    // A sketch's own batch may limit the length of keys, which only an update has to respect.
-    IntFunction<KeyBatch> newKeys = sketch == null || prints() ? KeyBatch::new : sketch::newBatch;
-    Field key = new Field(form, KeyFormOption.NAME, newKeys);
-    read(input, name, new BatchShape(key, null, retained), handler);
+    read(input, name, sketch, retained, handler);
   }
 }

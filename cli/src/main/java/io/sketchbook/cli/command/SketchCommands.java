@@ -14,6 +14,7 @@ final class SketchCommands {
           AddCommand.class,
           RemoveCommand.class,
           CheckCommand.class,
+          SealCommand.class,
           CountCommand.class,
           FreqCommand.class,
           TopCommand.class,

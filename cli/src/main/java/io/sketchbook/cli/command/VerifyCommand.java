@@ -23,8 +23,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "verify",
     description = {
-      "Check sketches or snapshots for damage.",
-      "The exit status is 1 if there is any. Only a snapshot has a checksum of its cells."
+      "Check sketches, snapshots or sealed filters for damage.",
+      "The exit status is 1 if there is any. A live sketch has no checksum of its cells."
     },
     footer = {"  sketchbook verify", "  sketchbook verify --snapshot backups/*.snap"})
 final class VerifyCommand extends Subcommand {
@@ -33,13 +33,17 @@ final class VerifyCommand extends Subcommand {
 
   @Parameters(
       paramLabel = "NAME",
-      description = "Sketches, or with --snapshot files. Default: all, or standard input.")
+      description =
+          "Sketches, or with --snapshot or --filter files. Default: all, or standard input.")
   private List<String> names = new ArrayList<>();
 
   @Mixin private PrefixOption prefix;
 
   @Option(names = "--snapshot", description = "Check snapshot files, and use no store.")
   private boolean snapshots;
+
+  @Option(names = "--filter", description = "Check files that seal wrote, and use no store.")
+  private boolean filters;
 
   @Mixin private ReportFormat format;
 
@@ -49,7 +53,9 @@ final class VerifyCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
-    if (snapshots) {
+    if (filters) {
+      verifyFilters();
+    } else if (snapshots) {
       verifySnapshots();
     } else {
       verifySketches();
@@ -57,6 +63,19 @@ final class VerifyCommand extends Subcommand {
     console().print(format.renderAll(rows, COLUMNS));
     problems.forEach(console()::tell);
     return status;
+  }
+
+  private void verifyFilters() throws IOException {
+    if (snapshots || names.isEmpty() || !prefix.selectsNothing(List.of())) {
+      throw new IllegalArgumentException(
+          "with --filter, name the files, and give neither --snapshot nor --prefix");
+    }
+    Progress.forEach(
+        console(), "verifying", names, file -> addRow(file, () -> verifyFilter(Path.of(file))));
+  }
+
+  private static Verification verifyFilter(Path file) {
+    return new Verification(FilterFile.KIND, FilterFile.read(file).sizeInBytes(), false);
   }
 
   private void verifySnapshots() throws IOException {
@@ -105,7 +124,7 @@ final class VerifyCommand extends Subcommand {
     } catch (NoSuchSketchException e) {
       // A sketch that was not named has just been deleted.
       if (names.contains(name)) {
-        fail(ExitStatus.FAILURE, e.getMessage() + "; to check a file, add --snapshot");
+        fail(ExitStatus.FAILURE, e.getMessage() + "; to check a file, add --snapshot or --filter");
       }
     } catch (UncheckedIOException e) {
       rows.add(row.put("status", "unreadable"));

@@ -42,10 +42,12 @@ public final class ImmutableFilter implements ReadableFilter {
   /** The most distinct keys that a filter can have. */
   public static final int MAX_KEYS = FuseLayout.MAX_KEYS;
 
+  private final ByteBuffer bytes;
   private final FuseTable table;
 
   private ImmutableFilter(ByteBuffer bytes, Object source) {
-    table = new FuseTable(FuseLayout.decode(bytes, source), bytes.slice());
+    this.bytes = bytes.slice();
+    table = new FuseTable(FuseLayout.decode(bytes, source), this.bytes);
   }
 
   /**
@@ -134,6 +136,11 @@ public final class ImmutableFilter implements ReadableFilter {
   /** {@return the length of the filter's bytes} */
   public long sizeInBytes() {
     return table.layout.byteSize();
+  }
+
+  /** {@return a new read-only view of the filter's bytes, which {@link #wrap} takes} */
+  public ByteBuffer bytes() {
+    return bytes.asReadOnlyBuffer();
   }
 
   /** {@return the filter's keys, rate and size, for a log} */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
+import io.sketchbook.ImmutableFilter;
 import io.sketchbook.KeyForm;
 import io.sketchbook.Sketch;
 import java.net.URLDecoder;
@@ -46,7 +47,17 @@ public final class LookupCatalog implements FunctionCatalog {
           "the keys of '%s' are %s, so no key of the columns %s would be found; ask with one column"
               .formatted(sketch.name(), sketch.keyForms(), parts));
     }
-    ShippedSketch shipped = ShippedSketch.ship(registerIn(spark), sketch);
+    return call(spark, ShippedSketch.ship(registerIn(spark), sketch), question, parts);
+  }
+
+  /** Ships an immutable filter, and returns the column of its answers. */
+  static Column column(SparkSession spark, ImmutableFilter filter, List<Column> parts) {
+    return call(
+        spark, ShippedSketch.ship(registerIn(spark), filter), Question.MIGHT_CONTAIN, parts);
+  }
+
+  private static Column call(
+      SparkSession spark, ShippedSketch shipped, Question question, List<Column> parts) {
     Call call = new Call(question, shipped, describe(parts.get(0)));
     return functions.call_function(call.qualifiedName(), keyOf(spark, parts));
   }

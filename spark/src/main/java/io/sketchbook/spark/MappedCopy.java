@@ -6,20 +6,27 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The mapping of a shipped sketch, which its users in one JVM share. The last one closes it. */
 final class MappedCopy implements AutoCloseable {
   private static final long LINGER_SECONDS = 1;
   private static final Map<ShippedSketch, MappedCopy> OPEN = new HashMap<>();
 
-  final Sketch sketch;
+  /** A {@link Sketch}, or an immutable filter. */
+  final Object sketch;
 
   private final ShippedSketch shipped;
-  private final SketchStore store;
+  private final @Nullable SketchStore store;
   private int users;
 
   private MappedCopy(ShippedSketch shipped) {
     this.shipped = shipped;
+    if (shipped.isImmutableFilter()) {
+      store = null;
+      sketch = shipped.mapFilter();
+      return;
+    }
     store = shipped.openStore();
     try {
       sketch = store.open(shipped.copyName(), Sketch.class);
@@ -55,7 +62,9 @@ final class MappedCopy implements AutoCloseable {
       if (--users == 0) {
         OPEN.remove(shipped);
         try (store) {
-          sketch.close();
+          if (sketch instanceof Sketch live) {
+            live.close();
+          }
         }
       }
     }

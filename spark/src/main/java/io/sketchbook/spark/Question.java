@@ -1,8 +1,7 @@
 package io.sketchbook.spark;
 
 import io.sketchbook.FrequencySketch;
-import io.sketchbook.MembershipFilter;
-import io.sketchbook.Sketch;
+import io.sketchbook.ReadableFilter;
 import java.util.Locale;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -23,9 +22,9 @@ enum Question {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  Object ask(Sketch sketch, long hash) {
+  Object ask(Object sketch, long hash) {
     return switch (this) {
-      case MIGHT_CONTAIN -> ((MembershipFilter) sketch).mightContainHash(hash);
+      case MIGHT_CONTAIN -> ((ReadableFilter) sketch).mightContainHash(hash);
       case ESTIMATE -> ((FrequencySketch) sketch).estimateHash(hash);
     };
   }

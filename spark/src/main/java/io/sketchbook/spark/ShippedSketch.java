@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.sketchbook.ExpiringBloomFilter;
 import io.sketchbook.FingerprintSet;
+import io.sketchbook.ImmutableFilter;
 import io.sketchbook.KeyForm;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
@@ -26,7 +27,8 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * A copy of a sketch among the files of a Spark session, which Spark brings to each executor.
+ * A copy of a sketch or an immutable filter among the files of a Spark session, which Spark brings
+ * to each executor.
  *
  * <p>The copy is named after its content. So a sketch that has changed is never taken for the old
  * one, and one that has not is sent only once.
@@ -37,6 +39,7 @@ record ShippedSketch(String name, Set<KeyForm> keyForms, String copyName, Instan
     implements Serializable {
   private static final String COPY = "copy";
   private static final String SUFFIX = ".sketch";
+  private static final String FILTER_SUFFIX = ".filter";
   private static final int COPY_ATTEMPTS = 3;
 
   static ShippedSketch ship(List<SparkSession> sessions, Sketch sketch) {
@@ -53,19 +56,48 @@ record ShippedSketch(String name, Set<KeyForm> keyForms, String copyName, Instan
     }
   }
 
-  /** Opens, for reading, a store that holds the copy in this JVM. */
-  SketchStore openStore() {
-    try {
-      Path folder = SessionFiles.folderOf(copyName + SUFFIX).orElseThrow(this::notSent);
-      return SketchStore.builder(folder).readOnly().clock(InstantSource.fixed(moment)).open();
+  static ShippedSketch ship(List<SparkSession> sessions, ImmutableFilter filter) {
+    try (ScratchStore scratch = new ScratchStore()) {
+      Path copy = scratch.store.directory().resolve(COPY + FILTER_SUFFIX);
+      try (FileChannel out = FileChannel.open(Files.createFile(copy), WRITE)) {
+        for (ByteBuffer bytes = filter.bytes(); bytes.hasRemaining(); ) {
+          out.write(bytes);
+        }
+      }
+      String copyName = "sketchbook-" + digest(copy) + FILTER_SUFFIX;
+      SessionFiles.send(sessions, copy, copyName);
+      return new ShippedSketch("immutable-filter", Set.of(), copyName, Instant.EPOCH);
     } catch (IOException e) {
-      throw new UncheckedIOException("cannot unpack '" + name + "': " + e.getMessage(), e);
+      throw new UncheckedIOException("cannot ship " + filter + ": " + e.getMessage(), e);
     }
+  }
+
+  boolean isImmutableFilter() {
+    return copyName.endsWith(FILTER_SUFFIX);
+  }
+
+  /** Returns the copy of an immutable filter in this JVM. */
+  ImmutableFilter mapFilter() {
+    return FilterCopies.map(folderOf(copyName).resolve(copyName));
+  }
+
+  /** Opens, for reading, a store that holds the copy of a sketch in this JVM. */
+  SketchStore openStore() {
+    Path folder = folderOf(copyName + SUFFIX);
+    return SketchStore.builder(folder).readOnly().clock(InstantSource.fixed(moment)).open();
   }
 
   @Override
   public String toString() {
     return name;
+  }
+
+  private Path folderOf(String file) {
+    try {
+      return SessionFiles.folderOf(file).orElseThrow(this::notSent);
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot unpack '" + name + "': " + e.getMessage(), e);
+    }
   }
 
   private IllegalStateException notSent() {

@@ -1,6 +1,5 @@
 package io.sketchbook.spark;
 
-import io.sketchbook.Sketch;
 import io.sketchbook.format.KeyHash;
 import java.util.List;
 import org.apache.spark.TaskContext;
@@ -23,7 +22,7 @@ public final class SketchLookup implements ScalarFunction<Object> {
   private transient volatile @Nullable Bound bound;
 
   /** What one task has open. */
-  private record Bound(TaskContext task, Sketch sketch) {}
+  private record Bound(TaskContext task, Object sketch) {}
 
   SketchLookup(Question question, ShippedSketch sketch, KeyType keyType, boolean isKeyNullable) {
     this.question = question;

@@ -6,6 +6,7 @@ import io.sketchbook.BloomFilter;
 import io.sketchbook.BloomSpec;
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.HashRingSpec;
+import io.sketchbook.ImmutableFilter;
 import io.sketchbook.KeyedHyperLogLog;
 import io.sketchbook.KeyedHyperLogLogSpec;
 import io.sketchbook.MembershipFilter;
@@ -315,6 +316,44 @@ public final class SparkSketches {
   public static Column mightContain(
       SparkSession spark, MembershipFilter filter, List<Column> parts) {
     return ask(spark, requireNonNull(filter, "filter"), Question.MIGHT_CONTAIN, parts);
+  }
+
+  /**
+   * Asks an immutable filter whether it may hold each key. Spark sends it to each executor once.
+   * Each call copies the filter, so keep the result for reuse. A query that uses it fails with
+   * Spark's {@code AnalysisException}, before any job, if the column's values cannot be keys.
+   *
+   * @param spark the session that will run the query
+   * @param filter the filter, which does not know whether its keys were numbers or text
+   * @param key the column of keys, in the form in which they were added
+   * @return a boolean column that is false only for a key that the filter lacks, and null where the
+   *     key is
+   * @throws UncheckedIOException if the copy cannot be written
+   */
+  public static Column mightContain(SparkSession spark, ImmutableFilter filter, Column key) {
+    return mightContain(spark, filter, List.of(requireNonNull(key, "key")));
+  }
+
+  /**
+   * Asks an immutable filter whether it may hold each key of several columns. Spark sends it to
+   * each executor once. Each call copies the filter, so keep the result for reuse. A query that
+   * uses it fails with Spark's {@code AnalysisException}, before any job, if a column's values
+   * cannot be keys.
+   *
+   * @param spark the session that will run the query
+   * @param filter the filter, which does not know the form of its keys
+   * @param parts the columns that are the parts of each key, in order
+   * @return a boolean column that is false only for a key that the filter lacks, and null where any
+   *     part is
+   * @throws IllegalArgumentException if there is no column
+   * @throws UncheckedIOException if the copy cannot be written
+   */
+  public static Column mightContain(
+      SparkSession spark, ImmutableFilter filter, List<Column> parts) {
+    return LookupCatalog.column(
+        requireNonNull(spark, "spark"),
+        requireNonNull(filter, "filter"),
+        requireParts(parts, "parts"));
   }
 
   /**

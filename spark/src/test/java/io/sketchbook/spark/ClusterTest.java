@@ -1,6 +1,7 @@
 package io.sketchbook.spark;
 
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +9,8 @@ import io.sketchbook.BloomFilter;
 import io.sketchbook.BloomSpec;
 import io.sketchbook.CountMin;
 import io.sketchbook.CountMinSpec;
+import io.sketchbook.ImmutableFilter;
+import io.sketchbook.Key;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,7 +18,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
+import org.apache.spark.SparkFiles;
 import org.apache.spark.api.java.function.VoidFunction2;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
@@ -87,6 +92,27 @@ class ClusterTest extends SparkFixture {
         .awaitTermination();
 
     assertThat(found).containsExactly("b");
+  }
+
+  @Test
+  void anImmutableFilterAnswersOnExecutorsAndTheDriverAndIsSentOnce() {
+    ImmutableFilter.Builder keys = ImmutableFilter.builder(1e-9);
+    keys.add(3).add("5").add(new Key().add("acme").add(7));
+    ImmutableFilter filter = ImmutableFilter.wrap(keys.build());
+    Column number = SparkSketches.mightContain(spark, filter, col("id"));
+    Column text = SparkSketches.mightContain(spark, filter, col("id").cast("string"));
+    Column pair = SparkSketches.mightContain(spark, filter, List.of(lit("acme"), col("id")));
+
+    assertThat(ids(100, 4).where(number.or(text).or(pair)).collectAsList())
+        .extracting(row -> row.getLong(0))
+        .containsExactly(3L, 5L, 7L);
+    Dataset<Row> local = spark.sql("VALUES (3), (4), (NULL) AS rows(id)");
+    assertThat(local.select(number).collectAsList())
+        .extracting(row -> row.get(0))
+        .containsExactly(true, false, null);
+    assertThat(new File(SparkFiles.getRootDirectory()).list())
+        .filteredOn(name -> name.endsWith(".filter"))
+        .hasSize(1);
   }
 
   @Test

@@ -13,9 +13,11 @@ import examples.UniqueVisitors;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.SketchStore;
 import io.sketchbook.SlidingCountMin;
+import io.sketchbook.offheap.IoConsumer;
 import io.sketchbook.testkit.ChildJvm;
 import io.sketchbook.testkit.ChildJvms;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -71,18 +73,18 @@ class ExamplesTest {
   }
 
   @Test
-  void aLookupReadsOneTable() {
+  void aLookupReadsOneTable() throws IOException {
     assertLookups(outputOf(TableFilters::main, store.toString(), "20"), 19);
   }
 
   @Test
   @Tag("stress")
-  void aLookupReadsOneTableOf5000() {
+  void aLookupReadsOneTableOf5000() throws IOException {
     assertLookups(outputOf(TableFilters::main, store.toString()), 4999);
   }
 
   @Test
-  void theWeekCountsEachVisitorOnceAndOlderDaysAreDropped() {
+  void theWeekCountsEachVisitorOnceAndOlderDaysAreDropped() throws IOException {
     List<String> lines = outputOf(UniqueVisitors::main, store.toString());
     assertThat(lines)
         .map(line -> line.split(": ", -1)[0])
@@ -100,7 +102,7 @@ class ExamplesTest {
   }
 
   @Test
-  void theHottestProductsComeInOrder() {
+  void theHottestProductsComeInOrder() throws IOException {
     assertThat(outputOf(HotKeys::main, store.toString()))
         .map(line -> line.replaceAll(": \\d+ of 200000", ""))
         .containsExactly("product-1", "product-2", "product-3", "product-4", "product-5");
@@ -146,8 +148,8 @@ class ExamplesTest {
   private static void assertLookups(List<String> lines, int lastTable) {
     assertThat(lines)
         .containsExactly(
-            "order-42 may be in [tables/0]",
-            "order-" + lastTable + "999 may be in [tables/" + lastTable + "]",
+            "order-42 may be in [0.table]",
+            "order-" + lastTable + "999 may be in [" + lastTable + ".table]",
             "order-none may be in []");
   }
 
@@ -175,7 +177,8 @@ class ExamplesTest {
     return output;
   }
 
-  private static List<String> outputOf(Consumer<String[]> main, String... arguments) {
+  private static List<String> outputOf(IoConsumer<String[]> main, String... arguments)
+      throws IOException {
     PrintStream original = System.out;
     ByteArrayOutputStream output = new ByteArrayOutputStream();
     System.setOut(new PrintStream(output, true, UTF_8));

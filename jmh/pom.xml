@@ -19,6 +19,7 @@
     <maven.install.skip>true</maven.install.skip>
     <lint.javac>-Xlint:all,-processing</lint.javac>
     <jmh.version>1.37</jmh.version>
+    <parquet.version>1.18.2</parquet.version>
     <jcstress.version>0.16</jcstress.version>
     <!-- One JVM for each test, with C2 alone so that a short run reaches optimised code. -->
     <jcstress.options>-iters 1 -time 100 -sc false -pth false -af NONE -jvmArgs -XX:-TieredCompilation</jcstress.options>
@@ -81,6 +82,28 @@
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sketch_2.13</artifactId>
       <version>4.3.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-column</artifactId>
+      <version>${parquet.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-common</artifactId>
+      <version>${parquet.version}</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>

@@ -20,6 +20,7 @@ import io.sketchbook.bench.harness.Suite;
 import io.sketchbook.bench.harness.Targets;
 import io.sketchbook.bench.harness.Trial;
 import io.sketchbook.bench.harness.Workspace;
+import io.sketchbook.bench.immutable.ImmutableSuite;
 import io.sketchbook.bench.survey.HiddenSuite;
 import io.sketchbook.bench.survey.SetsSuite;
 import io.sketchbook.bench.survey.SurveySuite;
@@ -53,6 +54,7 @@ public final class Benchmarks implements Callable<Integer> {
     BLOOM(new BloomSuite()),
     FILTERS(new FilterKindsSuite()),
     SETS(new SetsSuite()),
+    IMMUTABLE(new ImmutableSuite()),
     COUNTS(new CountsSuite()),
     WINDOWS(new WindowsSuite()),
     GROUPS(new GroupsSuite()),

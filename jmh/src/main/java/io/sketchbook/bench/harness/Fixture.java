@@ -9,4 +9,9 @@ import java.util.Map;
 public interface Fixture {
   /** Returns figures to print beside the times, such as size and error, under their headings. */
   Map<String, String> prepare() throws IOException;
+
+  /** Says whether the work is itself timed, so that no other may run beside it. */
+  default boolean isTimed() {
+    return false;
+  }
 }

@@ -135,6 +135,12 @@ public record Harness(int millis, int forks, List<String> extraFlags) {
     try {
       Map<Fixture, Future<Map<String, String>>> pending = new LinkedHashMap<>();
       for (Trial trial : trials) {
+        Fixture fixture = trial.fixture();
+        if (fixture != null && fixture.isTimed() && !pending.containsKey(fixture)) {
+          pending.put(fixture, Futures.immediateFuture(fixture.prepare()));
+        }
+      }
+      for (Trial trial : trials) {
         if (trial.fixture() != null) {
           pending.computeIfAbsent(trial.fixture(), fixture -> pool.submit(fixture::prepare));
         }

@@ -176,8 +176,8 @@ public final class ImmutableFilter implements ReadableFilter {
 
   /**
    * Collects keys, in any order and with any repeats. It takes at most 32 bytes of heap for each
-   * distinct key, also while it builds, and is not thread-safe. Soon after a key beyond {@link
-   * #MAX_KEYS}, an add or the build throws {@link SketchFullException}.
+   * distinct key, also while it builds, and is not thread-safe. After a key beyond {@link
+   * #MAX_KEYS}, a later add or the build throws {@link SketchFullException}.
    */
   public static final class Builder {
     private final int cellBits;

@@ -68,6 +68,7 @@ public final class CommandsSuite implements Suite {
         new Experiment("dedupe", CommandsSuite::dedupe),
         new Experiment("runiq-small", lab -> besideRuniq(lab, lab.shrink(LINES))),
         new Experiment("runiq-large", lab -> besideRuniq(lab, lab.shrink(10 * LINES))),
+        new Experiment("records", lab -> RecordsBesideDuckDb.run(lab, lab.shrink(LINES))),
         new Experiment("each-command", CommandsSuite::eachCommand));
   }
 

@@ -60,7 +60,7 @@ final class ImmutableMutant {
       switch (recipe[i] & 3) {
         case 0 -> bytes[where % HEADER] = value;
         case 1 -> bytes[13 + where % 4] = (byte) (value & 31); // The shape of the table.
-        case 2 -> bytes[where * bytes.length >> 8] ^= value;
+        case 2 -> bytes[(where * bytes.length) >> 8] ^= value;
         default -> bytes = Arrays.copyOf(bytes, Math.max(HEADER, bytes.length + value));
       }
     }

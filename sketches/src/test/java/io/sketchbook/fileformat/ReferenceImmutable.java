@@ -25,7 +25,7 @@ final class ReferenceImmutable {
         && bytes.get(12) == 1
         && bytes.get(13) >= 1
         && bytes.get(13) <= 30
-        && (bytes.get(14) & 0xFF) <= 14
+        && (bytes.get(14) & 0xFF) <= 15
         && bytes.get(15) == 0
         && field(16) >= 1
         && cells() <= 1 << 29
@@ -51,9 +51,9 @@ final class ReferenceImmutable {
     long place = remix(h, xxh3(xxh3(field(24)) + (9L << 32)), 0);
     long picks = remix(place, 0, 1);
     long first = below(place, field(16) * l);
-    long second = (first + l) ^ (picks >>> 50 & (l - 1));
-    long third = (first + 2 * l) ^ (picks >>> 36 & (l - 1));
-    long fingerprint = picks >>> 6 & ((1L << bytes.get(13)) - 1);
+    long second = (first + l) ^ (picks >>> 49 & (l - 1));
+    long third = (first + 2 * l) ^ (picks >>> 34 & (l - 1));
+    long fingerprint = picks >>> 4 & ((1L << bytes.get(13)) - 1);
     return field(20) != 0 && (cell(first) ^ cell(second) ^ cell(third)) == fingerprint;
   }
 

@@ -26,7 +26,7 @@ import java.util.zip.CRC32C;
 public record FuseLayout(int cellBits, int segmentBits, int segments, int keys, int attempt) {
   public static final int MAX_KEYS = 400_000_000;
   public static final int MAX_CELL_BITS = 30;
-  public static final int MAX_SEGMENT_BITS = 14;
+  public static final int MAX_SEGMENT_BITS = 15;
   public static final int CELLS_OFFSET = 28;
 
   /** With these, the last cell too can be read as 8 bytes. */

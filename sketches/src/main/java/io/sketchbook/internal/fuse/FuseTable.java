@@ -27,7 +27,7 @@ public final class FuseTable {
   private static final VarHandle WORD =
       MethodHandles.byteBufferViewVarHandle(long[].class, LITTLE_ENDIAN);
 
-  private static final int FINGERPRINT_SHIFT = 6;
+  private static final int FINGERPRINT_SHIFT = 4;
 
   public final FuseLayout layout;
   private final ByteBuffer bytes;

@@ -7,7 +7,6 @@ import io.sketchbook.SketchStore;
 import io.sketchbook.cli.input.InputFiles;
 import io.sketchbook.cli.input.RetainedText;
 import io.sketchbook.cli.output.RecordSink;
-import io.sketchbook.cli.output.Records;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -75,17 +74,16 @@ final class CheckCommand extends InputCommand {
   }
 
   private void print(InputFiles input, String label, ReadableFilter filter) throws IOException {
-    RecordSink sink = console().newSink();
+    RecordSink sink = newSink();
     read(
         input,
         label,
         filter instanceof Sketch sketch ? sketch : null,
         RetainedText.RECORDS,
         batch -> {
-          filter.mightContainAll(batch.keys(), batch.verdicts());
-          Records records = batch.select(!absent);
-          printed += records.count() - (batch.hasHeader() ? 1 : 0);
-          sink.write(records);
+          int found = filter.mightContainAll(batch.keys(), batch.verdicts());
+          printed += absent ? batch.keys().size() - found : found;
+          sink.write(batch.select(!absent));
         });
   }
 }

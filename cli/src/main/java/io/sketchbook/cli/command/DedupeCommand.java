@@ -44,7 +44,7 @@ final class DedupeCommand extends KeyCommand {
 
   @Override
   int run(InputFiles input) throws IOException {
-    RecordSink sink = console().newSink();
+    RecordSink sink = newSink();
     sink.startOnFreshLines();
     try {
       if (dryRun) {

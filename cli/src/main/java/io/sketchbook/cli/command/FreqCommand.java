@@ -145,7 +145,7 @@ final class FreqCommand extends InputCommand {
 
   private void print(InputFiles input, Sketch sketch, Field field, BatchHandler estimator)
       throws IOException {
-    LabelledKeyPrinter lines = new LabelledKeyPrinter(console().newSink());
+    LabelledKeyPrinter lines = new LabelledKeyPrinter(newSink());
     read(
         input,
         sketch.name(),

@@ -9,51 +9,32 @@ import io.sketchbook.cli.console.StandardStreams;
 import io.sketchbook.cli.console.Terminal;
 import io.sketchbook.cli.input.BatchHandler;
 import io.sketchbook.cli.input.BatchShape;
-import io.sketchbook.cli.input.CsvFormat;
 import io.sketchbook.cli.input.Field;
 import io.sketchbook.cli.input.InputFiles;
-import io.sketchbook.cli.input.JsonFormat;
 import io.sketchbook.cli.input.KeyReader;
-import io.sketchbook.cli.input.LineFormat;
 import io.sketchbook.cli.input.RecordFormat;
 import io.sketchbook.cli.input.RetainedText;
 import io.sketchbook.cli.option.KeyFormOption;
+import io.sketchbook.cli.output.RecordSink;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** A command that reads records from files or from standard input. */
 abstract class InputCommand extends Subcommand {
-  static final String FILES = "Keys, one a line; plain or gzip. Default, or -: standard input.";
+  static final String FILES =
+      "Keys, one a line; plain or compressed. Default, or -: standard input.";
 
-  @Option(
-      names = "--csv-column",
-      paramLabel = "NAME",
-      description = "Read CSV with a header, and take keys from this column.")
-  private @Nullable String csvColumn;
-
-  @Option(
-      names = "--delimiter",
-      paramLabel = "CHAR",
-      description = "The CSV delimiter: a character, or tab. Default: a comma.")
-  private @Nullable String delimiter;
-
-  @Option(
-      names = "--json-field",
-      paramLabel = "NAME",
-      description = "Read one JSON object a line, and take keys from this field.")
-  private @Nullable String jsonField;
-
+  @Mixin private InputOptions options;
   @Mixin KeyFormOption keys;
 
   @Override
   public final Integer call() throws IOException {
     files().forEach(StandardStreams::requireOpen);
-    return run(new InputFiles(files(), console().in(), format()));
+    return run(new InputFiles(files(), console().in(), format(), options.readOptions(keys)));
   }
 
   abstract List<Path> files();
@@ -86,11 +67,33 @@ abstract class InputCommand extends Subcommand {
   /** Gives the handler each batch of the input, and shows the progress under a label. */
   final void read(InputFiles input, String label, BatchShape shape, BatchHandler handler)
       throws IOException {
+    if (options.passesKeyless() && shape.retained() != RetainedText.RECORDS) {
+      throw new IllegalArgumentException(
+          "--missing pass is for dedupe and check, which print records; use --missing skip");
+    }
     long size = input.size();
     Progress progress = new Progress(console(), label, size, input::bytesRead, Display::bytes);
     try (progress) {
       progress.showIf(() -> hasRoomForProgress(size));
       KeyReader.readAll(input, shape, handler);
+    } finally {
+      reportKeyless(input.keylessRecords());
+    }
+  }
+
+  /** Returns standard output, as a place for records that end as those of the input do. */
+  final RecordSink newSink() {
+    return console().newSink().endingRecordsWith(options.terminator());
+  }
+
+  private void reportKeyless(long count) {
+    if (count > 0) {
+      console()
+          .tell(
+              "%s %s without a key"
+                  .formatted(
+                      options.passesKeyless() ? "passed" : "skipped",
+                      count == 1 ? "1 record" : Display.value(count) + " records"));
     }
   }
 
@@ -104,7 +107,7 @@ abstract class InputCommand extends Subcommand {
   }
 
   final boolean readsRecords() {
-    return csvColumn != null || jsonField != null || delimiter != null;
+    return options.readsRecords();
   }
 
   RecordFormat format() {
@@ -115,26 +118,6 @@ abstract class InputCommand extends Subcommand {
    * Returns the format that the options give, with groups from a column or field if one is named.
    */
   final RecordFormat format(@Nullable String group) {
-    if (csvColumn != null && jsonField != null) {
-      throw new IllegalArgumentException("give --csv-column or --json-field, not both");
-    }
-    if (csvColumn != null) {
-      return new CsvFormat(csvColumn, group, delimiter == null ? ',' : parseDelimiter(delimiter));
-    }
-    if (delimiter != null) {
-      throw new IllegalArgumentException("--delimiter needs --csv-column");
-    }
-    return jsonField == null ? new LineFormat() : new JsonFormat(jsonField, group);
-  }
-
-  private static char parseDelimiter(String text) {
-    if (text.equalsIgnoreCase("tab") || text.equals("\\t")) {
-      return '\t';
-    }
-    if (!text.matches("[\\p{ASCII}&&[^\"\r\n]]")) {
-      throw new IllegalArgumentException(
-          "--delimiter is '" + text + "', but must be tab or one ASCII character, and no quote");
-    }
-    return text.charAt(0);
+    return options.format(group);
   }
 }

@@ -40,7 +40,7 @@ final class RouteCommand extends KeyCommand {
             "--replicas is %d, but must be from 1 to the ring's %d nodes"
                 .formatted(replicas, nodes));
       }
-      LabelledKeyPrinter lines = new LabelledKeyPrinter(console().newSink());
+      LabelledKeyPrinter lines = new LabelledKeyPrinter(newSink());
       read(
           input,
           ring,

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.sketchbook.cli.output.RecordSink;
 import io.sketchbook.cli.output.RecordSinks;
 import io.sketchbook.cli.output.StandardOutput;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -27,8 +25,7 @@ public record Console(
   public static Console system() {
     boolean closed = StandardStreams.isOutputClosed();
     StandardOutput out =
-        new StandardOutput(
-            closed ? StandardStreams.closedOutput() : new FileOutputStream(FileDescriptor.out));
+        new StandardOutput(closed ? StandardStreams.closedOutput() : BlockingStreams.out());
     return new Console(
         StandardStreams.in(),
         out,

@@ -2,7 +2,6 @@ package io.sketchbook.cli.console;
 
 import java.io.File;
 import java.io.FileDescriptor;
-import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +25,7 @@ public final class StandardStreams {
 
   static InputStream in() {
     if (!isClosed(INPUT)) {
-      return new FileInputStream(FileDescriptor.in);
+      return BlockingStreams.in();
     }
     return new InputStream() {
       @Override

@@ -1,12 +1,26 @@
 package io.sketchbook.cli.input;
 
-/** The current line is at fault. {@code InputFiles} adds its file and number to the message. */
+/** A record is at fault. Whoever knows its file and line adds those to the message. */
 final class BadRecordException extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private static final int EXCERPT_LENGTH = 300;
 
+  /** The line at fault, or 0 if that is the current one. */
+  private final long line;
+
   BadRecordException(String message) {
+    this(message, 0);
+  }
+
+  BadRecordException(String message, long line) {
     super(message);
+    this.line = line;
+  }
+
+  /** Returns the error for the user, which names the file and the line. */
+  IllegalArgumentException locatedIn(String file, long currentLine) {
+    long number = line == 0 ? currentLine : line;
+    return new IllegalArgumentException(file + ", line " + number + ": " + getMessage(), this);
   }
 
   /** Shortens input for a message, since a line can have millions of characters. */

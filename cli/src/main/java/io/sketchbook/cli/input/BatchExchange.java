@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Passes filled batches from the reading thread to the handler's, and empty ones back. The same few
@@ -15,28 +16,33 @@ final class BatchExchange {
   private static final int BATCHES = 4;
   private static final int IDLE_MILLIS = 10;
 
-  private final BlockingQueue<RecordBatch> empty = new LinkedBlockingQueue<>();
+  private final BlockingQueue<RawRecords> empty = new LinkedBlockingQueue<>();
   // An absent element marks the end of the input.
-  private final BlockingQueue<Optional<RecordBatch>> filled = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Optional<RawRecords>> filled = new LinkedBlockingQueue<>();
   private final BatchHandler handler;
+  private final AtomicLong keyless;
 
-  BatchExchange(BatchShape shape, BatchHandler handler) {
+  BatchExchange(BatchShape shape, ReadOptions options, AtomicLong keyless, BatchHandler handler) {
+    this.keyless = keyless;
     this.handler = handler;
     for (int i = 0; i < BATCHES; i++) {
-      empty.add(new RecordBatch(shape));
+      empty.add(new RawRecords(new RecordBatch(shape, options)));
     }
   }
 
-  RecordBatch firstEmpty() {
+  RawRecords firstEmpty() {
     return empty.remove();
   }
 
   /** Takes a filled batch from the reading thread, and waits for an empty one to give it. */
-  RecordBatch swap(RecordBatch full) throws InterruptedIOException {
-    handler.prepare(full);
-    if (empty.isEmpty() && handler.handleOutOfTurn(full)) {
-      full.clear();
-      return full;
+  RawRecords swap(RawRecords full) throws InterruptedIOException {
+    // Whichever thread is free finds the keys in raw records.
+    if (full.isEmpty() || !filled.isEmpty()) {
+      finish(full);
+      if (empty.isEmpty() && !full.hasFailed() && handler.handleOutOfTurn(full.batch)) {
+        recycle(full);
+        return full;
+      }
     }
     filled.add(Optional.of(full));
     try {
@@ -52,11 +58,14 @@ final class BatchExchange {
 
   /** Gives the handler each filled batch, on the caller's thread, until the input ends. */
   void handleAll() throws IOException, InterruptedException {
-    for (Optional<RecordBatch> next = take(); next.isPresent(); next = take()) {
-      RecordBatch batch = next.get();
-      handler.handle(batch);
-      batch.clear();
-      empty.add(batch);
+    for (Optional<RawRecords> next = take(); next.isPresent(); next = take()) {
+      RawRecords records = next.get();
+      if (!records.isEmpty()) {
+        finish(records);
+      }
+      handler.handle(records.batch);
+      recycle(records);
+      empty.add(records);
     }
   }
 
@@ -65,9 +74,21 @@ final class BatchExchange {
     return new InterruptedIOException("interrupted");
   }
 
-  private Optional<RecordBatch> take() throws IOException, InterruptedException {
+  private void finish(RawRecords records) {
+    records.extract();
+    handler.prepare(records.batch);
+  }
+
+  /** Throws if the records that have just been handled were followed by a bad one. */
+  private void recycle(RawRecords handled) {
+    keyless.addAndGet(handled.batch.keyless());
+    handled.throwIfFailed();
+    handled.batch.clear();
+  }
+
+  private Optional<RawRecords> take() throws IOException, InterruptedException {
     do {
-      Optional<RecordBatch> next = filled.poll(IDLE_MILLIS, TimeUnit.MILLISECONDS);
+      Optional<RawRecords> next = filled.poll(IDLE_MILLIS, TimeUnit.MILLISECONDS);
       if (next != null) {
         return next;
       }

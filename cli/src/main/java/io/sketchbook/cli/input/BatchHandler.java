@@ -4,7 +4,9 @@ import java.io.IOException;
 
 /** What a command does with the batches that {@code KeyReader} reads. */
 public interface BatchHandler {
-  /** Works on a batch on the reading thread, before {@link #handle} gets it. */
+  /**
+   * Works on a batch before {@link #handle} gets it, perhaps while another thread does the same.
+   */
   default void prepare(RecordBatch batch) {}
 
   /** Works on a batch, which is valid only during the call. */

@@ -1,133 +1,66 @@
 package io.sketchbook.cli.input;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.PushbackInputStream;
-import java.io.Reader;
-import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
-import java.util.zip.GZIPInputStream;
 
 /**
- * Undoes gzip and byte-order marks. No step waits for more bytes than it needs, as the usual stream
- * adapters do: that would hold back the lines of a slow pipe.
+ * Turns a file into the bytes of its text: undoes compression, and gives any other encoding as
+ * UTF-8. No step waits for more bytes than it needs, which would hold back a slow pipe.
  */
 final class Decoding {
-  private static final int BUFFER_BYTES = 1 << 16;
-  private static final byte[] GZIP = {0x1f, (byte) 0x8b, 8};
-  private static final String BYTE_ORDER_MARK = "\ufeff";
+  private static final int MAX_LAYERS = 4;
+
+  /** Byte-order marks and their charsets. A longer mark comes before one that it begins with. */
+  private static final String[][] MARKS = {
+    {"\u00ef\u00bb\u00bf", "UTF-8"},
+    {"\u00ff\u00fe\0\0", "UTF-32LE"},
+    {"\0\0\u00fe\u00ff", "UTF-32BE"},
+    {"\u00ff\u00fe", "UTF-16LE"},
+    {"\u00fe\u00ff", "UTF-16BE"},
+  };
 
   private Decoding() {}
 
-  static InputStream decode(InputStream raw) throws IOException {
-    Peekable in = new Peekable(raw);
-    if (in.skipPrefix(GZIP)) {
-      in.unread(GZIP);
-      in = new Peekable(new GZIPInputStream(new AlwaysAvailable(in), BUFFER_BYTES));
+  /** A byte-order mark goes before the option, and stays in the text for {@link Lines} to drop. */
+  static InputStream decode(InputStream raw, ReadOptions options) throws IOException {
+    Lookahead in = decompress(new Lookahead(raw));
+    Containers.refuse(in);
+    Charset charset = options.encoding();
+    for (int i = MARKS.length - 1; i >= 0; i--) {
+      charset = in.startsWith(MARKS[i][0]) ? Charset.forName(MARKS[i][1]) : charset;
     }
-    for (Charset charset : new Charset[] {UTF_8, UTF_16LE, UTF_16BE}) {
-      if (in.skipPrefix(BYTE_ORDER_MARK.getBytes(charset))) {
-        return charset.equals(UTF_8)
-            ? in
-            : new Utf8Stream(new InputStreamReader(in, charset.newDecoder()));
-      }
+    if (charset == null && options.terminator() != 0) {
+      refuseWideText(in.arrived(4));
     }
-    return in;
+    return charset == null || charset.equals(UTF_8)
+        ? in.unmarked()
+        : new Transcoded(in.unmarked(), charset);
   }
 
-  private static final class Peekable extends PushbackInputStream {
-    private boolean ended;
-
-    Peekable(InputStream in) {
-      super(in, GZIP.length);
-    }
-
-    boolean skipPrefix(byte[] prefix) throws IOException {
-      for (int matched = 0; matched < prefix.length; matched++) {
-        int next = read();
-        if (next != Byte.toUnsignedInt(prefix[matched])) {
-          if (next >= 0) {
-            unread(next);
-          }
-          unread(prefix, 0, matched);
-          return false;
-        }
+  private static Lookahead decompress(Lookahead raw) throws IOException {
+    Lookahead in = raw;
+    for (int layers = 0; ; layers++) {
+      Compression kind = Compression.of(in);
+      if (kind == null) {
+        return in;
+      } else if (layers == MAX_LAYERS) {
+        throw new IOException("it is compressed more than " + MAX_LAYERS + " times over");
       }
-      return true;
-    }
-
-    /** Remembers the end, which a terminal tells only once. */
-    @Override
-    public int read() throws IOException {
-      int next = ended && pos == buf.length ? -1 : super.read();
-      ended |= next < 0;
-      return next;
-    }
-
-    @Override
-    public int read(byte[] into, int offset, int length) throws IOException {
-      int held = buf.length - pos;
-      if (held > 0) {
-        return super.read(into, offset, Math.min(length, held));
-      }
-      return ended ? -1 : super.read(into, offset, length);
-    }
-
-    /** If told of more bytes, a decoder would read on, and might wait, before it returned any. */
-    @Override
-    public int available() {
-      return 0;
+      in = new Lookahead(new Decompressed(kind, in));
     }
   }
 
-  /** With nothing available, gzip's reader would drop the members that a pipe has yet to bring. */
-  private static final class AlwaysAvailable extends FilterInputStream {
-    AlwaysAvailable(InputStream in) {
-      super(in);
-    }
-
-    @Override
-    public int available() {
-      return 1;
-    }
-  }
-
-  private static final class Utf8Stream extends InputStream {
-    private final Reader text;
-    private final char[] chars = new char[BUFFER_BYTES];
-    private ByteBuffer encoded = ByteBuffer.allocate(0);
-
-    Utf8Stream(Reader text) {
-      this.text = text;
-    }
-
-    @Override
-    public int read() throws IOException {
-      return fill() ? Byte.toUnsignedInt(encoded.get()) : -1;
-    }
-
-    @Override
-    public int read(byte[] into, int offset, int length) throws IOException {
-      if (!fill()) {
-        return -1;
-      }
-      int count = Math.min(length, encoded.remaining());
-      encoded.get(into, offset, count);
-      return count;
-    }
-
-    private boolean fill() throws IOException {
-      if (!encoded.hasRemaining()) {
-        // A decoder never splits a surrogate pair between two reads.
-        encoded = UTF_8.encode(new String(chars, 0, Math.max(0, text.read(chars))));
-      }
-      return encoded.hasRemaining();
+  /** UTF-16 without a mark would give keys with a NUL beside every letter. */
+  private static void refuseWideText(String start) throws IOException {
+    if (start.length() == 4
+        && start.indexOf(0) >= 0
+        && start.matches("([\t-~]\0){2}|(\0[\t-~]){2}")) {
+      throw new IOException(
+          "every other byte is NUL; for UTF-16 give --encoding %s, for NUL-ended records -z, and to take its bytes as they are --encoding UTF-8"
+              .formatted(start.charAt(0) == 0 ? "UTF-16BE" : "UTF-16LE"));
     }
   }
 }

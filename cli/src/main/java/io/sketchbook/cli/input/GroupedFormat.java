@@ -28,7 +28,7 @@ public final class GroupedFormat extends RecordFormat {
       if (lines.find('\t', tab + 1, end) < end) {
         throw refusal(lines, "several tabs", "pick two columns, as cut -f1,2 does");
       }
-      batcher.appendPair(line, start, tab - start, line, tab + 1, end - tab - 1);
+      batcher.appendPair(line, start, tab, end);
     }
   }
 

@@ -1,11 +1,9 @@
 package io.sketchbook.cli.input;
 
-import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,10 +17,14 @@ public final class InputFiles {
   private final List<Path> files;
   private final InputStream standardInput;
   private final RecordFormat format;
+  final ReadOptions options;
+  final AtomicLong keyless = new AtomicLong();
   private final AtomicLong bytesRead = new AtomicLong();
 
   /** Checks the files at once, so that a mistyped name is found before anything changes. */
-  public InputFiles(List<Path> files, InputStream standardInput, RecordFormat format) {
+  public InputFiles(
+      List<Path> files, InputStream standardInput, RecordFormat format, ReadOptions options) {
+    this.options = options;
     this.files = files.isEmpty() ? List.of(STANDARD_STREAM) : files;
     this.standardInput = standardInput;
     this.format = format;
@@ -31,7 +33,7 @@ public final class InputFiles {
 
   /** Returns the same files, to be read in another format. */
   public InputFiles withFormat(RecordFormat other) {
-    return new InputFiles(files, standardInput, other);
+    return new InputFiles(files, standardInput, other, options);
   }
 
   public static void requireReadable(Path file) {
@@ -57,6 +59,11 @@ public final class InputFiles {
     return bytesRead.get();
   }
 
+  /** Returns how many records without a key have been skipped or passed. */
+  public long keylessRecords() {
+    return keyless.get();
+  }
+
   private static String obstacle(Path file) {
     if (Files.isDirectory(file)) {
       return "it is a directory; name the files in it";
@@ -78,18 +85,14 @@ public final class InputFiles {
   }
 
   private void read(String name, InputStream in, RecordBatcher batcher) throws IOException {
-    try {
-      Lines lines = new Lines(Decoding.decode(new FlushingBeforeWait(in, batcher)));
+    try (InputStream text = Decoding.decode(new FlushingBeforeWait(in, batcher), options)) {
+      Lines lines = new Lines(text, options.terminator());
+      batcher.beginFile(name);
       try {
         format.read(lines, batcher);
       } catch (BadRecordException e) {
-        throw new IllegalArgumentException(
-            name + ", line " + lines.number() + ": " + e.getMessage(), e);
+        throw e.locatedIn(name, lines.number());
       }
-    } catch (EOFException e) {
-      throw new IOException("cannot read " + name + ": its gzip data is cut short", e);
-    } catch (CharacterCodingException e) {
-      throw new IOException("cannot read " + name + ": it starts as UTF-16, but is not", e);
     } catch (IOException e) {
       throw new IOException("cannot read " + name + ": " + e.getMessage(), e);
     }
@@ -119,6 +122,10 @@ public final class InputFiles {
       bytesRead.addAndGet(Math.max(0, count));
       return count;
     }
+
+    /** Standard input may be named again. */
+    @Override
+    public void close() {}
 
     private void flushIfIdle() throws IOException {
       if (in.available() == 0) {

@@ -1,93 +1,44 @@
 package io.sketchbook.cli.input;
 
-import static io.sketchbook.cli.input.BadRecordException.excerpt;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Takes keys from a top-level field, and perhaps their groups from another: a string's UTF-8, or a
- * number or boolean as written.
- */
+/** One JSON object a line. */
 public final class JsonFormat extends RecordFormat {
-  private static final String REMEDY = "; give one JSON object a line, as jq -c does";
+  private static final int MAX_DEPTH = 1000;
 
-  private final JsonFactory json = new JsonFactory();
-  private final List<String> names = new ArrayList<>();
-  private final String field;
-  private final @Nullable String groupField;
+  /** A record's length is the only limit to its values. Python writes NaN and Infinity. */
+  private final JsonFactory json =
+      JsonFactory.builder()
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .disable(JsonFactory.Feature.CHARSET_DETECTION)
+          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(MAX_DEPTH)
+                  .maxNumberLength(Lines.MAX_BYTES)
+                  .maxNameLength(Lines.MAX_BYTES)
+                  .build())
+          .build();
 
-  public JsonFormat(String field, @Nullable String groupField) {
-    this.field = field;
-    this.groupField = groupField;
+  private final List<String> fields;
+
+  /** Takes the fields that are the parts of the key, and then any group. */
+  public JsonFormat(List<String> fields) {
+    this.fields = fields;
   }
 
   @Override
   void read(Lines lines, RecordBatcher batcher) throws IOException {
+    batcher.findKeysBy((records, batch) -> new FieldKeys(json, fields, records, batch).findAll());
     while (lines.advance()) {
-      try (JsonParser parser = json.createParser(lines.buffer(), lines.start(), lines.length())) {
-        if (parser.nextToken() != null) {
-          readObject(parser, lines, batcher);
-        }
-      } catch (JsonProcessingException e) {
-        String cause = e.getOriginalMessage().replaceFirst(" \\((start marker|for).*", "");
-        throw new BadRecordException("not valid JSON (" + cause + ")" + REMEDY);
+      if (!Bytes.isBlank(lines.buffer(), lines.start(), lines.end())) {
+        batcher.appendRaw(lines.buffer(), lines.start(), lines.end(), lines.number(), false);
       }
     }
-  }
-
-  private void readObject(JsonParser parser, Lines lines, RecordBatcher batcher)
-      throws IOException {
-    if (!parser.isExpectedStartObjectToken()) {
-      throw new BadRecordException("not a JSON object" + REMEDY);
-    }
-    String keyText = null;
-    String groupText = null;
-    names.clear();
-    while (parser.nextToken() == JsonToken.FIELD_NAME) {
-      String name = parser.currentName();
-      names.add(name);
-      parser.nextToken();
-      keyText = name.equals(field) ? valueOf(name, parser, keyText) : keyText;
-      groupText = name.equals(groupField) ? valueOf(name, parser, groupText) : groupText;
-      parser.skipChildren();
-    }
-    if (parser.nextToken() != null) {
-      throw new BadRecordException("more follows the object" + REMEDY);
-    }
-    byte[] key = bytesOf(field, keyText);
-    if (groupField == null) {
-      batcher.append(key, 0, key.length, lines.buffer(), lines.start(), lines.length());
-    } else {
-      byte[] group = bytesOf(groupField, groupText);
-      batcher.appendPair(group, 0, group.length, key, 0, key.length);
-    }
-  }
-
-  private static String valueOf(String name, JsonParser parser, @Nullable String earlier)
-      throws IOException {
-    if (earlier != null) {
-      throw new BadRecordException("the field '" + name + "' appears twice");
-    }
-    if (!parser.currentToken().isScalarValue() || parser.hasToken(JsonToken.VALUE_NULL)) {
-      throw new BadRecordException(
-          "the field '" + name + "' must be a string, a number or a boolean");
-    }
-    return parser.getText();
-  }
-
-  private byte[] bytesOf(String name, @Nullable String value) {
-    if (value == null) {
-      throw new BadRecordException(
-          "there is no field '" + name + "'; the object has " + excerpt(names));
-    }
-    return value.getBytes(UTF_8);
   }
 }

@@ -17,7 +17,7 @@ public final class KeyReader {
    */
   public static void readAll(InputFiles input, BatchShape shape, BatchHandler handler)
       throws IOException {
-    BatchExchange exchange = new BatchExchange(shape, handler);
+    BatchExchange exchange = new BatchExchange(shape, input.options, input.keyless, handler);
     RecordBatcher batcher = new RecordBatcher(shape.retained(), exchange);
     FutureTask<Boolean> reading =
         new FutureTask<>(() -> read(input, batcher)) {

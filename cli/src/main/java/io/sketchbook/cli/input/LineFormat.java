@@ -8,9 +8,7 @@ public final class LineFormat extends RecordFormat {
   void read(Lines lines, RecordBatcher batcher) throws IOException {
     while (lines.advance()) {
       if (lines.length() > 0) {
-        byte[] buffer = lines.buffer();
-        batcher.append(
-            buffer, lines.start(), lines.length(), buffer, lines.start(), lines.length());
+        batcher.append(lines.buffer(), lines.start(), lines.start(), lines.end());
       }
     }
   }

@@ -1,24 +1,28 @@
 package io.sketchbook.cli.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
-/** A cursor over the lines of a stream, each a slice of one buffer, without its LF or CRLF. */
+/**
+ * A cursor over the lines of a stream, each a slice of one buffer, without its ending or a
+ * byte-order mark. Files that were joined have one of those in the middle.
+ */
 final class Lines {
   static final int MAX_BYTES = 16 << 20;
   static final String TOO_LONG = "longer than the limit of 16 MiB";
 
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long EACH_BYTE = 0x0101010101010101L;
   private static final int READ_BYTES = 1 << 16;
+  private static final byte[] MARK = "\ufeff".getBytes(UTF_8);
 
   private final InputStream in;
+  private final byte terminator;
+
+  /** The terminator again, or CR once that too ends a line. */
+  private byte otherTerminator;
+
   private byte[] buffer = new byte[2 * READ_BYTES];
   private int start;
   private int length;
@@ -26,31 +30,36 @@ final class Lines {
   private int limit;
   private long number;
   private boolean ended;
+  private boolean endedAtCr;
+  private boolean hadMark;
+  private String endingBefore = "";
 
-  Lines(InputStream in) {
+  Lines(InputStream in, byte terminator) {
     this.in = in;
+    this.terminator = terminator;
+    otherTerminator = terminator;
+  }
+
+  /** Makes a CR that stands alone end a line too. */
+  void endAtCr() {
+    otherTerminator = '\r';
   }
 
   /** Moves to the next line, which may be empty. Waits for no byte beyond its end. */
   boolean advance() throws IOException {
-    int end = find('\n', next, limit);
-    while (end == limit && !ended) {
-      int scanned = limit - next;
-      requireWithinLimit(scanned - 1); // The last byte may be the CR of a CRLF.
-      fill();
-      end = find('\n', next + scanned, limit);
-    }
+    number++;
+    endingBefore = endedAtCr ? finishEnding() : "\n";
+    int end = findEnd();
     if (next == limit) {
+      number--;
       return false;
     }
-    start = next;
+    hadMark = buffer[next] == MARK[0] && hasMarkAt(next, end);
+    start = hadMark ? next + MARK.length : next;
     next = Math.min(end + 1, limit);
-    length = (end > start && buffer[end - 1] == '\r' ? end - 1 : end) - start;
+    endedAtCr = end < limit && buffer[end] == '\r';
+    length = (end > start && buffer[end - 1] == '\r' && terminator != 0 ? end - 1 : end) - start;
     requireWithinLimit(length);
-    number++;
-    if (number == 1 && end == limit && countOf('\r') > 1) {
-      throw new BadRecordException("lines seem to end in CR alone; end lines with LF or CRLF");
-    }
     return true;
   }
 
@@ -66,39 +75,73 @@ final class Lines {
     return length;
   }
 
+  int end() {
+    return start + length;
+  }
+
   /** Returns the number of the line, from 1. */
   long number() {
     return number;
   }
 
+  boolean hadMark() {
+    return hadMark;
+  }
+
+  /** After {@link #endAtCr}, returns what stood between the previous line and this one. */
+  String endingBefore() {
+    return endingBefore;
+  }
+
+  /** Returns the offset of an ASCII character in the buffer, or {@code to}. */
+  int find(char wanted, int from, int to) {
+    return Bytes.find(buffer, wanted, from, to);
+  }
+
+  private boolean hasMarkAt(int at, int end) {
+    return Arrays.equals(buffer, at, Math.min(end, at + MARK.length), MARK, 0, MARK.length);
+  }
+
+  /** Only now can it be seen whether an LF follows the CR, without holding back that line. */
+  private String finishEnding() throws IOException {
+    while (next == limit && !ended) {
+      fill();
+    }
+    boolean hasLf = next < limit && buffer[next] == '\n';
+    next += hasLf ? 1 : 0;
+    return hasLf ? "\r\n" : "\r";
+  }
+
+  private int findEnd() throws IOException {
+    int end = Bytes.findEither(buffer, terminator, otherTerminator, next, limit);
+    while (end == limit) {
+      int scanned = limit - next;
+      if ((ended || scanned > MAX_BYTES) && hasOnlyCrEndings()) {
+        endAtCr();
+        scanned = 0;
+      } else if (ended) {
+        break;
+      } else {
+        // A mark, and the CR of a CRLF, do not count.
+        requireWithinLimit(scanned - MARK.length - 1);
+        fill();
+      }
+      end = Bytes.findEither(buffer, terminator, otherTerminator, next + scanned, limit);
+    }
+    return end;
+  }
+
+  /** Of a first line that has no LF to end it. Anywhere else, a CR is part of its line. */
+  private boolean hasOnlyCrEndings() {
+    return number == 1 && otherTerminator == '\n' && find('\r', next, limit) < limit;
+  }
+
   private void requireWithinLimit(int bytes) {
     if (bytes > MAX_BYTES) {
-      number++;
-      throw new BadRecordException("the line is " + TOO_LONG + "; keys are separated by newlines");
+      String ending =
+          terminator == 0 ? "with -z, each ends in NUL" : "keys are separated by newlines";
+      throw new BadRecordException("the line is " + TOO_LONG + "; " + ending);
     }
-  }
-
-  private long countOf(char wanted) {
-    return IntStream.range(start, limit).filter(at -> buffer[at] == wanted).count();
-  }
-
-  /**
-   * Returns the offset of an ASCII character in the buffer, or {@code to}. It tests eight bytes at
-   * a time.
-   */
-  int find(char wanted, int from, int to) {
-    int at = from;
-    for (; at < to && at <= buffer.length - Long.BYTES; at += Long.BYTES) {
-      long word = (long) LONGS.get(buffer, at) ^ (EACH_BYTE * wanted);
-      long zeroBytes = (word - EACH_BYTE) & ~word & (EACH_BYTE << 7);
-      if (zeroBytes != 0) {
-        return Math.min(to, at + Long.numberOfTrailingZeros(zeroBytes) / Byte.SIZE);
-      }
-    }
-    while (at < to && buffer[at] != wanted) {
-      at++;
-    }
-    return Math.min(to, at);
   }
 
   private void fill() throws IOException {

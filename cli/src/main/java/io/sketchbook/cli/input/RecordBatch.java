@@ -10,6 +10,7 @@ import io.sketchbook.KeyedHyperLogLog;
 import io.sketchbook.KeyedHyperLogLogSpec;
 import io.sketchbook.cli.output.Records;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,15 +29,29 @@ public final class RecordBatch {
   private final boolean[] verdicts = new boolean[CAPACITY];
   private final long[] counts = new long[CAPACITY];
 
-  // The CSV header, if this is the first batch, and then the records, each with a newline.
+  
+
+  /** For whoever finds the keys: the parts of a key, and last any group. */
+  final Values values = new Values();
+
+  private final RetainedText retained;
+  private final ReadOptions options;
+
+  // The text of each key, with a terminator. Before the first and between them stands what is
+  // printed whatever the verdicts are: a table's header, and records that pass without a key.
   private byte[] text = new byte[TEXT_BYTES];
   private final int[] starts = new int[CAPACITY + 1];
+  private final int[] stops = new int[CAPACITY];
   private final int[] ends = new int[CAPACITY + 1];
   private int groupBytes;
+  private int keyless;
+  private boolean hasKeyOfParts;
 
-  RecordBatch(BatchShape shape) {
-    keyField = new FieldBatch(shape.key(), CAPACITY);
-    groupField = shape.group() == null ? null : new FieldBatch(shape.group(), CAPACITY);
+  RecordBatch(BatchShape shape, ReadOptions options) {
+    this.options = options;
+    retained = shape.retained();
+    keyField = new FieldBatch(shape.key(), options, CAPACITY);
+    groupField = shape.group() == null ? null : new FieldBatch(shape.group(), options, CAPACITY);
     keys = keyField.values;
   }
 
@@ -68,7 +83,7 @@ public final class RecordBatch {
   }
 
   public int length(int index) {
-    return starts[index + 1] - starts[index] - 1;
+    return stops[index] - starts[index] - 1;
   }
 
   /** Adds the keys, which must have been retained, with their weights. */
@@ -89,6 +104,9 @@ public final class RecordBatch {
 
   /** Puts one of the keys, which must have been retained, into a reusable key. */
   public void copyKey(int index, Key into) {
+    if (hasKeyOfParts) {
+      throw new IllegalArgumentException("a group has one column or field; give only one");
+    }
     into.clear();
     if (form() == KeyForm.LONG) {
       into.add(keyField.parseLong(text, start(index), length(index)));
@@ -98,62 +116,75 @@ public final class RecordBatch {
   }
 
   /**
-   * Returns any header, and the records whose verdict is the wanted one. This overwrites the
-   * batch's text, so call it last.
+   * Returns the records whose verdict is the wanted one. Text without a key is joined to the record
+   * before it, or else is the first. This overwrites the batch's text, so call it last.
    */
   public Records select(boolean wanted) {
     int end = starts[0];
-    ends[0] = end;
-    int count = hasHeader() ? 1 : 0;
+    int count = 0;
     for (int i = 0; i < keys.size(); i++) {
-      if (verdicts[i] == wanted) {
-        int length = starts[i + 1] - starts[i];
-        System.arraycopy(text, starts[i], text, end, length);
-        end += length;
-        ends[count++] = end;
+      int from = verdicts[i] == wanted ? starts[i] : stops[i];
+      if (from < starts[i + 1]) {
+        if (verdicts[i] == wanted && end > 0) {
+          ends[count++] = end;
+        }
+        System.arraycopy(text, from, text, end, starts[i + 1] - from);
+        end += starts[i + 1] - from;
       }
     }
-    return new Records(text, ends, count);
+    ends[count] = end;
+    return new Records(text, ends, end > 0 ? count + 1 : 0);
   }
 
-  public boolean hasHeader() {
-    return starts[0] > 0;
-  }
-
-  void setHeader(byte[] header, int length) {
-    starts[0] = copyLine(header, 0, length, 0);
-  }
-
-  void addKey(byte[] key, int offset, int length) {
-    keyField.add(key, offset, length);
-  }
-
-  /** Adds both or neither, so the group is checked before the key is added. No text is retained. */
-  void addPair(
-      byte[] group, int groupStart, int groupLength, byte[] key, int keyStart, int keyLength) {
-    FieldBatch groups = requireNonNull(groupField);
-    if (groupLength > KeyedHyperLogLogSpec.MAX_GROUP_LENGTH) {
-      throw new BadRecordException(
-          "the group has %d bytes, but the limit is 4 KiB; shorten it".formatted(groupLength));
+  /** Adds the key of a line, unless trimming leaves nothing of a line that is its own key. */
+  void addLine(byte[] line, int keyStart, int start, int end) {
+    KeyText key = keyField.text.of(line, keyStart, end - keyStart);
+    if (key.length > 0 || keyStart > start) {
+      keyField.add(key);
+      if (retained == RetainedText.KEYS) {
+        retain(key.bytes, key.start, key.length);
+      } else {
+        retain(line, start, end - start);
+      }
     }
-    if (groups.form == KeyForm.LONG) {
-      long number = groups.parseLong(group, groupStart, groupLength);
-      addKey(key, keyStart, keyLength);
-      groups.values.add(number);
+  }
+
+  /** Adds the record whose {@link #values} are all set. */
+  void addValues(byte[] record, int start, int end) {
+    if (groupField != null) {
+      addPair(groupField);
+      return;
+    }
+    keyField.add(values, values.size());
+    hasKeyOfParts |= values.size() > 1;
+    if (retained == RetainedText.KEYS) {
+      retainValues();
     } else {
-      addKey(key, keyStart, keyLength);
-      groups.values.add(group, groupStart, groupLength);
+      retain(record, start, end - start);
     }
-    groupBytes += groupLength;
   }
 
-  /** Stores the text of the last key. It must be called after each {@link #addKey}. */
-  void retainText(byte[] line, int offset, int length) {
-    starts[keys.size()] = copyLine(line, offset, length, starts[keys.size() - 1]);
+  /** Takes a record that has no key, or throws why it has none. */
+  void addKeyless(byte[] record, int start, int end, Supplier<String> cause) {
+    if (options.missing() == ReadOptions.Missing.STOP) {
+      String remedy = retained == RetainedText.RECORDS ? "skip or --missing pass" : "skip";
+      throw new BadRecordException(cause.get() + "; to go on, give --missing " + remedy);
+    } else if (options.missing() == ReadOptions.Missing.PASS) {
+      addAlwaysPrinted(record, start, end);
+    }
+    keyless++;
+  }
+
+  void addAlwaysPrinted(byte[] record, int start, int end) {
+    starts[keys.size()] = copy(record, start, end - start, textLength(), options.terminator());
+  }
+
+  int keyless() {
+    return keyless;
   }
 
   boolean isEmpty() {
-    return keys.isEmpty() && !hasHeader();
+    return keys.isEmpty() && textLength() == 0 ;
   }
 
   boolean isFull() {
@@ -167,22 +198,58 @@ public final class RecordBatch {
     }
     starts[0] = 0;
     groupBytes = 0;
+    keyless = 0;
     if (text.length > 4 * TEXT_BYTES) {
       text = new byte[TEXT_BYTES];
     }
+  }
+
+  /** Adds both or neither, so the group is checked before the key is added. No text is retained. */
+  private void addPair(FieldBatch groups) {
+    int parts = values.size() - 1;
+    KeyText group = groups.normalize(values, parts);
+    if (group.length > KeyedHyperLogLogSpec.MAX_GROUP_LENGTH) {
+      throw new BadRecordException(
+          "the group has %d bytes, but the limit is 4 KiB; shorten it".formatted(group.length));
+    } else if (groups.form == KeyForm.LONG) {
+      groups.parseLong(group.bytes, group.start, group.length);
+    }
+    keyField.add(values, parts);
+    groups.add(group);
+    groupBytes += group.length;
+  }
+
+  /** Keeps the text of the last key, if the command wants any. */
+  private void retain(byte[] source, int offset, int length) {
+    int last = keys.size() - 1;
+    if (retained != RetainedText.NONE) {
+      stops[last] = copy(source, offset, length, starts[last], options.terminator());
+      starts[last + 1] = stops[last];
+    }
+  }
+
+  /** Keeps the parts of the last key, with tabs between them. */
+  private void retainValues() {
+    int last = keys.size() - 1;
+    stops[last] = starts[last];
+    for (int i = 0; i < values.size(); i++) {
+      KeyText part = keyField.normalize(values, i);
+      stops[last] = copy(part.bytes, part.start, part.length, stops[last], (byte) '\t');
+    }
+    starts[last + 1] = stops[last];
   }
 
   private int textLength() {
     return starts[keys.size()];
   }
 
-  private int copyLine(byte[] line, int offset, int length, int start) {
+  private int copy(byte[] source, int offset, int length, int start, byte terminator) {
     int end = start + length + 1;
     if (end > text.length) {
       text = Arrays.copyOf(text, end + TEXT_BYTES);
     }
-    System.arraycopy(line, offset, text, start, length);
-    text[end - 1] = '\n';
+    System.arraycopy(source, offset, text, start, length);
+    text[end - 1] = terminator;
     return end;
   }
 }

@@ -1,68 +1,90 @@
 package io.sketchbook.cli.input;
 
-import static io.sketchbook.cli.input.BadRecordException.excerpt;
+import static java.util.Objects.requireNonNull;
 
 import java.io.InterruptedIOException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Hashes keys and packs their records into batches. */
+/** Packs the records of the input into batches, and hands each on once it is full. */
 final class RecordBatcher {
   private final RetainedText retained;
   private final BatchExchange exchange;
-  private RecordBatch batch;
-  private @Nullable List<String> columns;
+  private RawRecords raw;
+private RecordBatch batch;
+  private String file = "";
+  private RawRecords.@Nullable KeyFinder finder;
+  private @Nullable Header printedHeader;
 
   RecordBatcher(RetainedText retained, BatchExchange exchange) {
     this.retained = retained;
     this.exchange = exchange;
-    batch = exchange.firstEmpty();
+    raw = exchange.firstEmpty();
+batch = raw.batch;
+  }
+
+  void beginFile(String name) {
+    file = name;
   }
 
   void weighNext(long count) {
     batch.counts()[batch.keys().size()] = count;
   }
 
-  void append(byte[] key, int keyStart, int keyLength, byte[] record, int start, int length)
-      throws InterruptedIOException {
-    batch.addKey(key, keyStart, keyLength);
-    if (retained == RetainedText.RECORDS) {
-      batch.retainText(record, start, length);
-    } else {
-      batch.retainText(key, keyStart, retained == RetainedText.KEYS ? keyLength : 0);
+  /** Appends a line whose key runs to its end. */
+  void append(byte[] line, int keyStart, int start, int end) throws InterruptedIOException {
+    batch.addLine(line, keyStart, start, end);
+    flushIfFull();
+  }
+
+  /** Appends a line that has a group before a tab, and its key behind it. */
+  void appendPair(byte[] line, int start, int tab, int end) throws InterruptedIOException {
+    batch.values.clear(2);
+    batch.values.set(0, line, tab + 1, end - tab - 1);
+    batch.values.set(1, line, start, tab - start);
+    batch.addValues(line, start, end);
+    flushIfFull();
+  }
+
+  /** Says how the keys of the raw records from here on are found. */
+  void findKeysBy(RawRecords.KeyFinder next) throws InterruptedIOException {
+    if (!raw.isEmpty()) {
+      flush();
     }
-    if (batch.isFull()) {
+    finder = next;
+  }
+
+  void appendRaw(byte[] record, int start, int end, long line, boolean isLiteral)
+      throws InterruptedIOException {
+    if (raw.isEmpty()) {
+      raw.belongTo(file, requireNonNull(finder));
+    }
+    raw.add(record, start, end, line, isLiteral);
+    if (raw.isFull()) {
       flush();
     }
   }
 
-  void appendPair(
-      byte[] group, int groupStart, int groupLength, byte[] key, int keyStart, int keyLength)
-      throws InterruptedIOException {
-    batch.addPair(group, groupStart, groupLength, key, keyStart, keyLength);
-    if (batch.isFull()) {
-      flush();
-    }
-  }
-
-  /** Keeps the first file's header, under which the records of all files are printed. */
-  void header(List<String> names, byte[] text, int length) {
+  /** Keeps the first header, under which the records of all tables are printed. */
+  void header(Header header) {
     if (retained != RetainedText.RECORDS) {
       return;
+    } else if (printedHeader == null) {
+      printedHeader = header;
+      batch.addAlwaysPrinted(header.text, 0, header.text.length);
     }
-    if (columns == null) {
-      columns = names;
-      batch.setHeader(text, length);
-    } else if (!columns.equals(names)) {
-      throw new BadRecordException(
-          "the columns are %s, but the first file's are %s; give such files to separate runs"
-              .formatted(excerpt(names), excerpt(columns)));
-    }
+    header.requireLike(printedHeader);
   }
 
   void flush() throws InterruptedIOException {
-    if (!batch.isEmpty()) {
-      batch = exchange.swap(batch);
+    if (!raw.isEmpty() || !batch.isEmpty()) {
+      raw = exchange.swap(raw);
+batch = raw.batch;
+    }
+  }
+
+  private void flushIfFull() throws InterruptedIOException {
+    if (batch.isFull()) {
+      flush();
     }
   }
 }

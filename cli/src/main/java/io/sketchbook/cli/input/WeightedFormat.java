@@ -36,6 +36,6 @@ public final class WeightedFormat extends RecordFormat {
       }
     }
     batcher.weighNext(decimal.parse(line, start, tab - start, "a count must be below 2^63"));
-    batcher.append(line, tab + 1, end - tab - 1, line, start, end - start);
+    batcher.append(line, tab + 1, start, end);
   }
 }

@@ -3,6 +3,8 @@ package io.sketchbook.cli.option;
 import io.sketchbook.KeyForm;
 import io.sketchbook.KeyedHyperLogLog;
 import io.sketchbook.Sketch;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -13,23 +15,41 @@ public final class KeyFormOption {
   @Option(
       names = NAME,
       paramLabel = "text|long",
-      description = "With long, keys are decimal numbers that stand for Java longs.")
-  private @Nullable Form keys;
+      split = ",",
+      hideParamSyntax = true,
+      description =
+          "With long, keys are decimal numbers that stand for Java longs. For a key of several parts, give one for each, as in text,long.")
+  private List<Form> forms = new ArrayList<>();
 
   /** Returns the form that the option gives, and refuses it if the sketch's keys have another. */
   public KeyForm formFor(Sketch sketch) {
-    return Form.agreeingWith(sketch.keyForms(), keys, sketch.name(), "keys");
+    return Form.agreeingWith(sketch.keyForms(), ofWholeKey(), sketch.name(), "keys");
   }
 
   public KeyForm form() {
-    return Form.of(keys);
+    return Form.of(ofWholeKey());
+  }
+
+  /** Returns the form of each of this many parts of a key, or none if there is nothing to tell. */
+  public List<KeyForm> partForms(int parts) {
+    if (forms.size() != parts && !forms.isEmpty() && !forms.equals(List.of(Form.TEXT))) {
+      throw new IllegalArgumentException(
+          "--keys needs one form for each part of the key, and that has %d, not %d"
+              .formatted(parts, forms.size()));
+    }
+    return forms.size() > 1 ? forms.stream().map(Form::of).toList() : List.of();
+  }
+
+  /** To a sketch, a key of several parts is bytes, as text is. */
+  private @Nullable Form ofWholeKey() {
+    return forms.size() > 1 ? Form.TEXT : forms.stream().findFirst().orElse(null);
   }
 
   /**
    * Refuses the option in a command that sees only the groups of a sketch, and none of its keys.
    */
   public void requireAbsentFor(KeyedHyperLogLog sketch) {
-    if (keys != null) {
+    if (!forms.isEmpty()) {
       throw new IllegalArgumentException(
           "'%s' is of kind keyed-hll, and answers for groups; use --groups in place of --keys"
               .formatted(sketch.name()));

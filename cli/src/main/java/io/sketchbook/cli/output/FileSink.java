@@ -106,14 +106,13 @@ final class FileSink extends RecordSink {
   }
 
   /** Returns the offset after the last newline of a file, or the floor if there is none above. */
-  private static long startOfLastLine(FileChannel reader, long size, long floor)
-      throws IOException {
+  private long startOfLastLine(FileChannel reader, long size, long floor) throws IOException {
     long end = size;
     while (end > Math.max(0, floor)) {
       ByteBuffer block = ByteBuffer.allocate((int) Math.min(PAGE_BYTES, end - floor));
       end -= block.capacity();
       for (int at = reader.read(block, end) - 1; at >= 0; at--) {
-        if (block.get(at) == '\n') {
+        if (block.get(at) == terminator()) {
           return end + at + 1;
         }
       }

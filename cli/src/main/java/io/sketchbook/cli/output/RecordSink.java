@@ -10,9 +10,20 @@ import java.io.OutputStream;
 public class RecordSink {
   private final OutputStream out;
   private long written;
+  private byte terminator = '\n';
 
   public RecordSink(OutputStream out) {
     this.out = out;
+  }
+
+  /** Sets the byte that ends a line of the output, and returns this sink. */
+  public final RecordSink endingRecordsWith(byte last) {
+    terminator = last;
+    return this;
+  }
+
+  public final byte terminator() {
+    return terminator;
   }
 
   public void write(Records records) throws IOException {
@@ -54,6 +65,6 @@ public class RecordSink {
   }
 
   final void endLine() throws IOException {
-    out.write('\n');
+    out.write(terminator);
   }
 }

@@ -13,7 +13,6 @@ import org.agrona.collections.IntArrayList;
 
 /** Collects lines of {@code label<TAB>key}, and writes them together. */
 public final class LabelledKeyPrinter {
-  private static final byte[] ESCAPED_NEWLINE = Display.printable("\n").getBytes(UTF_8);
 
   private final ByteArrayOutputStream lines = new ByteArrayOutputStream();
   private final IntArrayList ends = new IntArrayList();
@@ -24,22 +23,22 @@ public final class LabelledKeyPrinter {
   }
 
   /**
-   * Adds a line with the key's exact bytes. Only a newline is escaped, since the rest would pass
-   * for another line.
+   * Adds a line with the key's exact bytes. Only the ending of a line is escaped, since the rest
+   * would pass for another line.
    */
   public void add(String label, byte[] key, int offset, int length) {
     lines.writeBytes(label.getBytes(UTF_8));
     lines.write('\t');
     int from = offset;
     for (int at = offset; at < offset + length; at++) {
-      if (key[at] == '\n') {
+      if (key[at] == sink.terminator()) {
         lines.write(key, from, at - from);
-        lines.writeBytes(ESCAPED_NEWLINE);
+        lines.writeBytes(Display.printable(Character.toString(key[at])).getBytes(UTF_8));
         from = at + 1;
       }
     }
     lines.write(key, from, offset + length - from);
-    lines.write('\n');
+    lines.write(sink.terminator());
     ends.addInt(lines.size());
   }
 

@@ -47,7 +47,7 @@ class InputTest extends CliTestBase {
 
   @Test
   void linesThatEndInCrAloneAreNotTakenForOneKey() {
-    assertThat(run("dedupe s", "a\rb\r").failsWith("line 1", "CR alone").out()).isEmpty();
+    assertThat(run("dedupe s", "a\rb\r").succeeds()).isEqualTo("a\nb\n");
     assertThat(run("dedupe s", "a\rb\rc\n").succeeds()).isEqualTo("a\rb\rc\n");
   }
 
@@ -146,13 +146,13 @@ class InputTest extends CliTestBase {
       textBlock =
           """
           --csv-column k | a,b/1,2         | line 1: there is no column 'k'; the header has 'a', 'b'
-          --csv-column k | k;b/1;2         | is --delimiter right?
+          --csv-column k | k:b/1:2         | is --delimiter right?
           --csv-column k | k,k/1,2         | several columns
           --csv-column k | a,k/1,2/3       | line 3: 'k' is column 2, but this record has only 1
           --csv-column k | k/"open/x       | not valid CSV
-          --csv-column k | k,v^1,2^3,4/    | a CR stands outside quotes
+          --csv-column k | k,v/1,2^3,4/    | a CR stands outside quotes
           --json-field k | {"k":1}/{"a":1} | line 2: there is no field 'k'; the object has [a]
-          --json-field k | {"k":null}      | must be a string
+          --json-field k | {"k":[]}        | must be a string
           --json-field k | {"k":1,"k":2}   | appears twice
           --json-field k | {"k":1}{"k":2}  | more follows
           --json-field k | [{"k":1}]       | not a JSON object

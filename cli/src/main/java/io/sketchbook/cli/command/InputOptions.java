@@ -1,12 +1,12 @@
 package io.sketchbook.cli.command;
 
-import io.sketchbook.cli.input.TableOptions;
 import io.sketchbook.KeyForm;
 import io.sketchbook.cli.input.CsvFormat;
 import io.sketchbook.cli.input.JsonFormat;
 import io.sketchbook.cli.input.LineFormat;
 import io.sketchbook.cli.input.ReadOptions;
 import io.sketchbook.cli.input.RecordFormat;
+import io.sketchbook.cli.input.TableOptions;
 import io.sketchbook.cli.option.KeyFormOption;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -126,7 +126,8 @@ final class InputOptions {
       throw new IllegalArgumentException(
           "-z is for lines and JSON; a table's rows end in newlines");
     }
-    return new CsvFormat(new TableOptions(with(columns, group), parseDelimiter(), quotes, repeatedHeader));
+    return new CsvFormat(
+        new TableOptions(with(columns, group), parseDelimiter(), quotes, repeatedHeader));
   }
 
   private static List<String> with(List<String> names, @Nullable String group) {

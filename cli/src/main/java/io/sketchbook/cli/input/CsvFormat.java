@@ -1,8 +1,6 @@
 package io.sketchbook.cli.input;
 
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Tables with a header. They are read as bytes, so keys and records keep theirs in any encoding,

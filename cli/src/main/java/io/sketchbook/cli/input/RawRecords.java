@@ -6,8 +6,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Consecutive records of one file, whose keys have yet to be found, and the batch that they will fill. Finding the keys is most of the work on CSV
- * and JSON, and either thread can do it.
+ * Consecutive records of one file, whose keys have yet to be found, and the batch that they will
+ * fill. Finding the keys is most of the work on CSV and JSON, and either thread can do it.
  */
 final class RawRecords {
   /** Finds the keys. It has no state, since two threads may use it at once. */
@@ -20,7 +20,7 @@ final class RawRecords {
 
   final RecordBatch batch;
 
-// Each record is followed by a newline.
+  // Each record is followed by a newline.
   private byte[] text = {};
   private final int[] starts = new int[RecordBatch.CAPACITY + 1];
   private final long[] lines = new long[RecordBatch.CAPACITY];
@@ -32,10 +32,10 @@ final class RawRecords {
   private @Nullable RuntimeException failure;
 
   RawRecords(RecordBatch batch) {
-this.batch = batch;
-}
+    this.batch = batch;
+  }
 
-void add(byte[] record, int from, int to, long line, boolean isLiteral) {
+  void add(byte[] record, int from, int to, long line, boolean isLiteral) {
     int start = starts[count];
     int end = start + to - from + 1;
     if (end > text.length) {

@@ -29,8 +29,6 @@ public final class RecordBatch {
   private final boolean[] verdicts = new boolean[CAPACITY];
   private final long[] counts = new long[CAPACITY];
 
-  
-
   /** For whoever finds the keys: the parts of a key, and last any group. */
   final Values values = new Values();
 
@@ -184,7 +182,7 @@ public final class RecordBatch {
   }
 
   boolean isEmpty() {
-    return keys.isEmpty() && textLength() == 0 ;
+    return keys.isEmpty() && textLength() == 0;
   }
 
   boolean isFull() {

@@ -10,7 +10,7 @@ final class RecordBatcher {
   private final RetainedText retained;
   private final BatchExchange exchange;
   private RawRecords raw;
-private RecordBatch batch;
+  private RecordBatch batch;
   private String file = "";
   private RawRecords.@Nullable KeyFinder finder;
   private @Nullable Header printedHeader;
@@ -19,7 +19,7 @@ private RecordBatch batch;
     this.retained = retained;
     this.exchange = exchange;
     raw = exchange.firstEmpty();
-batch = raw.batch;
+    batch = raw.batch;
   }
 
   void beginFile(String name) {
@@ -78,7 +78,7 @@ batch = raw.batch;
   void flush() throws InterruptedIOException {
     if (!raw.isEmpty() || !batch.isEmpty()) {
       raw = exchange.swap(raw);
-batch = raw.batch;
+      batch = raw.batch;
     }
   }
 

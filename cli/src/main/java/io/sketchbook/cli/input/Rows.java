@@ -120,7 +120,9 @@ final class Rows {
     append(lines.buffer(), lines.start(), lines.length());
     do {
       boolean hasLine = lines.advance();
-      if (!hasLine || isWholeRow(cells, delimiter, columns)) {
+      // Cells with commas are common, so there only the line that follows at once is a sign.
+      boolean isSuspect = delimiter == '\t' || lines.number() == line + 1;
+      if (!hasLine || (isSuspect && isWholeRow(cells, delimiter, columns))) {
         if (columns > 0 && delimiter == '\t' && lines.number() <= line + (hasLine ? 1 : 0)) {
           isLiteral = true;
           isLineUnused = hasLine;

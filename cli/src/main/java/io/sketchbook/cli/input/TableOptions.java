@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns the parts of the key and then any group, or none for a key of all cells
  */
-public record TableOptions(List<String> columns, @Nullable Byte delimiter, @Nullable Quotes quotes, @Nullable RepeatedHeader repeatedHeader) {
+public record TableOptions(
+    List<String> columns,
+    @Nullable Byte delimiter,
+    @Nullable Quotes quotes,
+    @Nullable RepeatedHeader repeatedHeader) {
   /** What a quote at the start of a cell means. */
   public enum Quotes {
     STANDARD,
@@ -21,5 +25,4 @@ public record TableOptions(List<String> columns, @Nullable Byte delimiter, @Null
     SKIP,
     KEY
   }
-
 }

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -21,6 +22,9 @@ final class BatchExchange {
   private final BlockingQueue<Optional<RawRecords>> filled = new LinkedBlockingQueue<>();
   private final BatchHandler handler;
   private final AtomicLong keyless;
+
+  /** The batches handed on that have or may have a bad record, which no later one may overtake. */
+  private final AtomicInteger doubtful = new AtomicInteger();
 
   BatchExchange(BatchShape shape, ReadOptions options, AtomicLong keyless, BatchHandler handler) {
     this.keyless = keyless;
@@ -39,10 +43,14 @@ final class BatchExchange {
     // Whichever thread is free finds the keys in raw records.
     if (full.isEmpty() || !filled.isEmpty()) {
       finish(full);
-      if (empty.isEmpty() && !full.hasFailed() && handler.handleOutOfTurn(full.batch)) {
+      if (full.hasFailed()) {
+        doubtful.incrementAndGet();
+      } else if (empty.isEmpty() && doubtful.get() == 0 && handler.handleOutOfTurn(full.batch)) {
         recycle(full);
         return full;
       }
+    } else {
+      doubtful.incrementAndGet();
     }
     filled.add(Optional.of(full));
     try {
@@ -62,6 +70,9 @@ final class BatchExchange {
       RawRecords records = next.get();
       if (!records.isEmpty()) {
         finish(records);
+        if (!records.hasFailed()) {
+          doubtful.decrementAndGet();
+        }
       }
       handler.handle(records.batch);
       recycle(records);

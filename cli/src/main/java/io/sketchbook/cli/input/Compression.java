@@ -6,7 +6,6 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Locale;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 import org.tukaani.xz.SingleXZInputStream;
 
@@ -15,7 +14,7 @@ enum Compression {
   GZIP("\u001f\u008b\u0008") {
     @Override
     InputStream open(InputStream in) throws IOException {
-      return new GzipCompressorInputStream(in);
+      return new GzipMember(in);
     }
   },
   /** A stream may also open with a frame that is to be skipped, as those of pzstd do. */
@@ -29,6 +28,14 @@ enum Compression {
     @Override
     InputStream open(InputStream in) throws IOException {
       return new SingleXZInputStream(in, MAX_MEMORY_KIB);
+    }
+
+    /** The decoder fills all the room that it is given, so it gets only as much as has come. */
+    @Override
+    int read(InputStream decoder, byte[] into, int offset, int length) throws IOException {
+      return decoder.read(into, offset, 1) < 0
+          ? -1
+          : 1 + decoder.read(into, offset + 1, Math.min(length - 1, decoder.available()));
     }
   },
   /** Its first block, or its end, tells it from a word that begins with BZh. */
@@ -62,6 +69,11 @@ enum Compression {
 
   /** Decodes one stream, and reads no further; or, for zstd, all that follow each other. */
   abstract InputStream open(InputStream in) throws IOException;
+
+  /** Reads at least one byte from a stream that {@link #open} returned, or returns -1. */
+  int read(InputStream decoder, byte[] into, int offset, int length) throws IOException {
+    return decoder.read(into, offset, length);
+  }
 
   @Override
   public String toString() {

@@ -1,6 +1,5 @@
 package io.sketchbook.cli.input;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.commons.io.input.CloseShieldInputStream;
@@ -52,14 +51,13 @@ final class Decompressed extends InputStream {
   private int decode(byte[] into, int offset, int length) throws IOException {
     try {
       member = member != null ? member : kind.open(CloseShieldInputStream.wrap(source));
-      // The others fill what they are given, so they get no more than they can without waiting.
-      int room = kind == Compression.ZSTD ? length : Math.max(1, source.available() / 2);
-      return member.read(into, offset, Math.min(length, room));
+      return length == 0 ? 0 : kind.read(member, into, offset, length);
+    } catch (LinkageError e) {
+      throw new IOException(
+          "the " + kind + " decoder cannot be loaded here; pipe it through " + kind + " -dc", e);
     } catch (IOException e) {
-      String cause =
-          e instanceof EOFException || source.isAtEnd() ? "cut short or damaged" : "damaged";
       String detail = e.getMessage() == null ? "" : " (" + e.getMessage() + ")";
-      throw new IOException("its " + kind + " data is " + cause + detail, e);
+      throw new IOException("its " + kind + " data is cut short or damaged" + detail, e);
     }
   }
 

@@ -5,6 +5,7 @@ import static io.sketchbook.cli.input.BadRecordException.excerpt;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +15,8 @@ import java.util.Set;
 final class Header {
   static final int MAX_COLUMNS = 100_000;
 
-  private static final int SKETCH_BITS = 1 << 12;
+  private static final int SKETCH_BITS = 1 << 15;
+  private static final int SKETCHED_BYTES = 4;
 
   final byte[] text;
   final long line;
@@ -24,8 +26,10 @@ final class Header {
   /** The names as they are compared, whatever their case and the spaces round them. */
   private final List<String> looseNames = new ArrayList<>();
 
-  /** Has a bit for the length and initial of each name, which rules most rows out as headers. */
+  /** Has a bit for the length and ending of each name, which rules most rows out as headers. */
   private final BitSet nameSketches = new BitSet(SKETCH_BITS);
+
+  private final int filledColumns;
 
   /** Reads no more than one name beyond the limit. */
   Header(Rows row, byte delimiter) {
@@ -38,18 +42,35 @@ final class Header {
       looseNames.add(loose(cells.decoded()));
       nameSketches.set(sketchOf(text, cells.start(), cells.stop()));
     }
+    filledColumns = looseNames.size() - Collections.frequency(looseNames, "");
   }
 
   int columns() {
     return names.size();
   }
 
-  long filledColumns() {
-    return looseNames.stream().filter(name -> !name.isEmpty()).count();
+  int filledColumns() {
+    return filledColumns;
   }
 
   boolean isComment() {
     return text.length > 0 && text[0] == '#';
+  }
+
+  /** Says whether a row starts as a comment does and a name or a value, such as #12, does not. */
+  static boolean isRemark(byte[] row, int from, int to) {
+    return to - from > 1 && row[from] == '#' && (row[from + 1] == ' ' || row[from + 1] == '#');
+  }
+
+  /** Says whether this row is only a title, given that the next one could be the header too. */
+  boolean isTitleOf(Header next) {
+    return isRemark(text, 0, text.length)
+        || (isComment() && columns() == 1)
+        || (next.filledColumns() > filledColumns() && !looseNames.get(0).isEmpty());
+  }
+
+  boolean hasNamesOf(Header other) {
+    return looseNames.equals(other.looseNames);
   }
 
   boolean hasAll(List<String> wanted) {
@@ -73,18 +94,21 @@ final class Header {
     return nameSketches.get(sketchOf(row, from, to));
   }
 
-  /** Says whether most of this header's names are another's too, as in two exports of one table. */
+  /**
+   * Says whether most of this header's names are another's too, as in two exports of one table.
+   * Names without a letter do not count, since numbers are values as well.
+   */
   boolean resembles(Header other) {
     Set<String> theirs = new HashSet<>(other.looseNames);
     long shared =
-        looseNames.stream().filter(name -> !name.isEmpty() && theirs.contains(name)).count();
-    return 2 * shared > Math.min(filledColumns(), other.filledColumns())
-        && (shared > 1 || filledColumns() == other.filledColumns());
+        looseNames.stream().filter(name -> theirs.contains(name) && name.chars().anyMatch(Character::isLetter)).count();
+    return hasNamesOf(other)
+        || (shared > 1 && 2 * shared > Math.min(filledColumns(), other.filledColumns()));
   }
 
   /** Throws unless this table's records can be printed under another header. */
   void requireLike(Header first) {
-    if (!looseNames.equals(first.looseNames)) {
+    if (!hasNamesOf(first)) {
       throw unlike("the columns are %s, but the first file's are %s", names, first.names);
     } else if (delimiter != first.delimiter) {
       throw unlike(
@@ -139,7 +163,11 @@ final class Header {
     while (start < end && bytes[end - 1] == ' ') {
       end--;
     }
-    int ends = start == end ? 0 : (bytes[start] | 0x20) * 31 + (bytes[end - 1] | 0x20);
-    return (ends * 31 + end - start) & (SKETCH_BITS - 1);
+    // The last few bytes tell most values from a name, and cost the same for a cell of any length.
+    int sketch = end - start;
+    for (int at = Math.max(start, end - SKETCHED_BYTES); at < end; at++) {
+      sketch = sketch * 37 + (bytes[at] | 0x20);
+    }
+    return sketch & (SKETCH_BITS - 1);
   }
 }

@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,8 @@ final class HeaderSearch {
   private String delimiters = USUAL_DELIMITERS;
   private @Nullable Header above;
   private @Nullable Header widest;
-  private boolean sawTitles;
+  private final Set<String> titleWords = new HashSet<>();
+  private int titles;
   private boolean sawComments;
 
   HeaderSearch(List<String> wanted, @Nullable Byte given) {
@@ -39,6 +42,10 @@ final class HeaderSearch {
   /** Says whether a row only names the delimiter for spreadsheets, and if so takes note of that. */
   boolean takeSepLine(Rows row) {
     int length = Math.min(row.end() - row.start(), 1000);
+    int head = row.start() + Math.min(length, "\"sep=".length());
+    if (Bytes.find(row.text(), '=', row.start(), head) == head) {
+      return false;
+    }
     var sep = SEP_LINE.matcher(new String(row.text(), row.start(), length, ISO_8859_1));
     if (sep.matches() && given == null) {
       delimiters = sep.group(1);
@@ -51,7 +58,7 @@ final class HeaderSearch {
     byte delimiter = widestReading(row).delimiter;
     Cells cells = row.cellsBy(new Cells(delimiter));
     cells.count();
-    if (cells.isOpen() && row.text()[row.start()] != '#') {
+    if (cells.isOpen() && !row.startsWith('#')) {
       row.complete(cells, delimiter, 0);
     }
   }
@@ -100,8 +107,13 @@ final class HeaderSearch {
   void passOver(Header row) {
     boolean isBlank = row.filledColumns() == 0;
     sawComments |= row.isComment();
-    sawTitles |= !isBlank && !row.isComment();
-    above = isBlank || row.isComment() ? null : row;
+    if (isBlank || row.isComment()) {
+      above = null;
+    } else {
+      titles++;
+      titleWords.add(firstWord(row.names.get(0)));
+      above = above == null || row.filledColumns() > above.filledColumns() ? row : above;
+    }
     if (!isBlank
         && (widest == null || widest.isComment() || row.filledColumns() > widest.filledColumns())) {
       widest = row;
@@ -110,13 +122,29 @@ final class HeaderSearch {
 
   /** Throws that the header was not found, unless there was no text but comments. */
   void finish() {
-    if (widest != null && (sawTitles || widest.columns() > 1)) {
+    if (widest != null && (titles > 0 || widest.columns() > 1)) {
       throw widest.lacking(wanted);
     }
   }
 
-  boolean sawTitles() {
-    return sawTitles;
+  /** Returns the number of rows above the header, without comments and blank ones. */
+  int titles() {
+    return titles;
+  }
+
+  boolean startsLikeATitle(String cell) {
+    String word = firstWord(cell);
+    return !word.isEmpty() && titleWords.contains(word);
+  }
+
+  /** Says whether any of the delimiters that a header could have is in a row. */
+  boolean maySplit(Rows row) {
+    for (int i = 0; i < delimiters.length(); i++) {
+      if (Bytes.find(row.text(), delimiters.charAt(i), row.start(), row.end()) < row.end()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean sawComments() {
@@ -126,6 +154,14 @@ final class HeaderSearch {
   /** Returns the reading with the most columns, by the first delimiter that gives as many. */
   Header widestReading(Rows row) {
     return readings(row).max(Comparator.comparingInt(Header::columns)).orElseThrow();
+  }
+
+  private static String firstWord(String cell) {
+    int end = 0;
+    while (end < cell.length() && Character.isLetter(cell.charAt(end))) {
+      end++;
+    }
+    return cell.substring(0, end);
   }
 
   private Stream<Header> readings(Rows row) {

@@ -98,6 +98,10 @@ final class Rows {
     return isLiteral;
   }
 
+  boolean startsWith(char first) {
+    return start < end && text[start] == first;
+  }
+
   boolean hadMark() {
     return hadMark;
   }
@@ -123,7 +127,8 @@ final class Rows {
       // Cells with commas are common, so there only the line that follows at once is a sign.
       boolean isSuspect = delimiter == '\t' || lines.number() == line + 1;
       if (!hasLine || (isSuspect && isWholeRow(cells, delimiter, columns))) {
-        if (columns > 0 && delimiter == '\t' && lines.number() <= line + (hasLine ? 1 : 0)) {
+        boolean isNext = lines.number() <= line + (hasLine ? 1 : 0);
+        if (columns > 0 && delimiter == '\t' && isNext && !(hasLine && closesQuote(cells))) {
           isLiteral = true;
           isLineUnused = hasLine;
           return;
@@ -138,6 +143,12 @@ final class Rows {
         throw misplacedQuote();
       }
     } while (cells.isOpen());
+  }
+
+  /** Says whether the present line would do as the end of a record with an open quote. */
+  private boolean closesQuote(Cells cells) {
+    cells.continuing(lines.buffer(), lines.start(), lines.end()).count();
+    return !cells.isOpen() && !cells.isAmbiguous();
   }
 
   /** Of the present line, with quotes as plain characters. A comma and a space suggest prose. */

@@ -18,6 +18,11 @@ import java.io.SequenceInputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.List;
+import java.nio.file.Files;
+import java.util.stream.IntStream;
+import java.util.stream.Collectors;
+import io.sketchbook.testkit.ChildJvm;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Named;
@@ -28,38 +33,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 @Tag("slow")
-class InputTest extends CliTestBase {
-  private static final String KEYS = "a\n홍길동\n😀 x\n";
+class InputTest extends InputTestBase {
   private static final int LINE_LIMIT = 16 << 20;
-
-  static Stream<Named<byte[]>> forms() throws IOException {
-    String windows = "\ufeff" + KEYS.replace("\n", "\r\n");
-    return Stream.of(
-        named("LF", KEYS.getBytes(UTF_8)),
-        named("no final newline", KEYS.strip().getBytes(UTF_8)),
-        named("empty lines", ("\n" + KEYS.replace("\n", "\n\r\n")).getBytes(UTF_8)),
-        named("UTF-8 mark", windows.getBytes(UTF_8)),
-        named("UTF-16LE", windows.getBytes(UTF_16LE)),
-        named("UTF-16BE", windows.getBytes(UTF_16BE)),
-        named("gzip", gzip(KEYS.getBytes(UTF_8))),
-        named("gzip of UTF-16", gzip(windows.getBytes(UTF_16LE))));
-  }
 
   @Test
   void linesThatEndInCrAloneAreNotTakenForOneKey() {
     assertThat(run("dedupe s", "a\rb\r").succeeds()).isEqualTo("a\nb\n");
     assertThat(run("dedupe s", "a\rb\rc\n").succeeds()).isEqualTo("a\rb\rc\n");
-  }
-
-  @ParameterizedTest
-  @MethodSource("forms")
-  void everyEncodingGivesTheKeysThatJavaGives(byte[] input) {
-    assertThat(run("dedupe s", trickle(input), new ByteArrayOutputStream()).succeeds())
-        .isEqualTo(KEYS);
-    assertThat(run("check s", input).succeeds()).isEqualTo(KEYS);
-    try (SketchStore store = SketchStore.openReadOnly(store())) {
-      assertThat(KEYS.lines()).allMatch(store.open("s", MembershipFilter.class)::mightContain);
-    }
   }
 
   @Test
@@ -80,21 +60,6 @@ class InputTest extends CliTestBase {
   }
 
   @Test
-  void gzipMembersThatArriveSeparatelyAreAllRead() throws IOException {
-    InputStream members =
-        new SequenceInputStream(
-            trickle(gzip("a\n".getBytes(UTF_8))), trickle(gzip("b\n".getBytes(UTF_8))));
-    assertThat(run("dedupe s", members, new ByteArrayOutputStream()).succeeds())
-        .isEqualTo("a\nb\n");
-  }
-
-  @Test
-  void damagedEncodingsAreErrors() throws IOException {
-    run("dedupe s", Arrays.copyOf(gzip(KEYS.getBytes(UTF_8)), 15)).failsWith("gzip", "cut short");
-    run("dedupe s", new byte[] {-1, -2, 'a', 0, 'b'}).failsWith("UTF-16");
-  }
-
-  @Test
   void aLinePastTheLimitIsRefusedAfterThoseBeforeIt() throws IOException {
     String longest = "x".repeat(LINE_LIMIT);
     Path file = file("big", longest + "\r\nb\n" + longest + "x\nc\n");
@@ -112,55 +77,46 @@ class InputTest extends CliTestBase {
   }
 
   @Test
-  void csvRecordsArePrintedAsWrittenUnderOneHeader() throws IOException {
-    Path first =
-        file("1.csv", "note,이름\r\n\"x,\n\ny\",ann\r\n\r\n \n,\r\n5\" disk,\"ann\"\r\nz,홍\r\n");
-    Path second = file("2.csv", "\"note\",이름\nagain,홍\nnew,\"b\"\"ob\"");
-    assertThat(run("dedupe s --csv-column 이름 " + first + " " + second).succeeds())
-        .isEqualTo("note,이름\n\"x,\n\ny\",ann\nz,홍\nnew,\"b\"\"ob\"\n");
-    assertThat(run("check s", "ann\n홍\nb\"ob\n이름\n").succeeds()).isEqualTo("ann\n홍\nb\"ob\n");
-    assertThat(run("check s --csv-column k --delimiter tab", "k\tv\nann\t1\nx\t2\n").succeeds())
-        .isEqualTo("k\tv\nann\t1\n");
+  void theFirstBadRecordOfManyBatchesIsTheOneNamed() {
+    String good = numbered("{\"k\":%d}\n", 0, 30_000);
+    String input = good + "{}\n" + numbered("{\"k\":%d}\n", 30_000, 35_000) + "[\n";
+    assertThat(dedupe("--json-field k", input).failsWith("line 30001: there is no field").out())
+        .isEqualTo(good);
+    String table = "v,k\n\"two\nlines\",x\n" + numbered("v,%d\n", 0, 30_000);
+    assertThat(dedupe("--csv-column k", table + "short\nv,\"open").failsWith("line 30004").out())
+        .isEqualTo(table);
   }
 
   @Test
-  void filesWithOtherColumnsCanBeAddedButNotPrintedTogether() throws IOException {
-    String files = file("1.csv", "k,v\na,1\n") + " " + file("2.csv", "v,k\n2,b\n");
-    run("dedupe s --csv-column k " + files).failsWith("2.csv, line 1", "[v, k]", "[k, v]");
-    run("add s --csv-column k " + files).succeeds();
-    assertThat(run("check s", "b\n2\n").succeeds()).isEqualTo("b\n");
+  void noRecordBehindABadOneIsAdded() {
+    run("create count-min c --width 64 --depth 1").succeeds();
+    String input = "v,k\n" + "v,a\n".repeat(20_000) + "short\n" + "v,a\n".repeat(50_000);
+    run("add c --csv-column k", input).failsWith("line 20002");
+    assertThat(run("freq c", "a").succeeds()).isEqualTo("20000\ta\n");
   }
 
   @Test
-  void jsonKeysAreTheirValuesHoweverWritten() {
-    String first = "{\"in\":{\"k\":1}, \"k\":\"\\u0041\"}\n";
-    String input = first + "{\"k\":\"A\"}\n \n{\"k\":42}\n{\"k\":\"42\"}\n";
-    assertThat(run("dedupe s --json-field k", input).succeeds()).isEqualTo(first + "{\"k\":42}\n");
-    assertThat(run("check s", "A\n42\n1\n").succeeds()).isEqualTo("A\n42\n");
+  void aRowOfMillionsOfCellsFitsInASmallHeap() throws Exception {
+    Path table = file("wide.csv", "k,v\n" + "1,".repeat(8_000_000) + "\n1,again\n");
+    try (ChildJvm child =
+        startIn("\"$@\" > out", List.of("-Xmx96m"), "dedupe", "s", "--csv-column", "k", table)) {
+      assertThat(child.exitStatus()).isZero();
+    }
+    assertThat(directory.resolve("out")).hasSize(Files.size(table) - "1,again\n".length());
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '`',
-      textBlock =
-          """
-          --csv-column k | a,b/1,2         | line 1: there is no column 'k'; the header has 'a', 'b'
-          --csv-column k | k:b/1:2         | is --delimiter right?
-          --csv-column k | k,k/1,2         | several columns
-          --csv-column k | a,k/1,2/3       | line 3: 'k' is column 2, but this record has only 1
-          --csv-column k | k/"open/x       | not valid CSV
-          --csv-column k | k,v/1,2^3,4/    | a CR stands outside quotes
-          --json-field k | {"k":1}/{"a":1} | line 2: there is no field 'k'; the object has [a]
-          --json-field k | {"k":[]}        | must be a string
-          --json-field k | {"k":1,"k":2}   | appears twice
-          --json-field k | {"k":1}{"k":2}  | more follows
-          --json-field k | [{"k":1}]       | not a JSON object
-          --json-field k | {"k":1          | not valid JSON
-          --keys long    | 1/1.5           | line 2: --keys long needs a whole number
-          """)
-  void badRecordsAreNamed(String options, String input, String message) {
-    run("dedupe s " + options, input.replace('/', '\n').replace('^', '\r')).failsWith(message);
+  @Test
+  void standardStreamsThatDoNotBlockAreWaitedFor() throws Exception {
+    file("keys", urls(0, 10_000));
+    // The reader holds back until the pipe is full, and the writer until all has been read.
+    String script =
+        """
+        unblock='fcntl($_, F_SETFL, O_NONBLOCK) or die for STDIN, STDOUT; exec @ARGV'
+        { cat keys; until [ -e done ]; do sleep 0.02; done; echo last; } |
+          { perl -MFcntl -e "$unblock" "${jvm[@]}" dedupe s; status=$?; touch done; exit $status; } |
+          { IFS= read -r first; sleep 0.1; head -n 9999 | wc -l; sleep 0.1; touch done; cat; }
+        """;
+    assertThat(shell(script).succeeds()).isEqualToIgnoringWhitespace("9999 last");
   }
 
   @Test
@@ -181,26 +137,9 @@ class InputTest extends CliTestBase {
     assertThat(run("check both --keys text", "42\n7").succeeds()).isEqualTo("42\n");
   }
 
-  /** Gives one byte a read, and never knows of more, like the slowest pipe. */
-  private static InputStream trickle(byte[] bytes) {
-    return new ByteArrayInputStream(bytes) {
-      @Override
-      public synchronized int read(byte[] into, int offset, int length) {
-        return super.read(into, offset, Math.min(1, length));
-      }
-
-      @Override
-      public synchronized int available() {
-        return 0;
-      }
-    };
-  }
-
-  private static byte[] gzip(byte[] plain) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (GZIPOutputStream out = new GZIPOutputStream(bytes)) {
-      out.write(plain);
-    }
-    return bytes.toByteArray();
+  private static String numbered(String format, int from, int to) {
+    return IntStream.range(from, to)
+        .mapToObj(i -> format.replace("%d", Integer.toString(i)))
+        .collect(Collectors.joining());
   }
 }

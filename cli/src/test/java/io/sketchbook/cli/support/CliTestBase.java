@@ -121,6 +121,11 @@ public abstract class CliTestBase {
 
   /** Runs dedupe into an output that fails, so that the new lines become owed. */
   protected void failToPrint(String name, String input) {
+    run("dedupe " + name, new ByteArrayInputStream(input.getBytes(UTF_8)), fullDisk())
+        .failsWith("cannot write to standard output: No space left");
+  }
+
+  protected static OutputStream fullDisk() {
     OutputStream full =
         new OutputStream() {
           @Override
@@ -133,8 +138,7 @@ public abstract class CliTestBase {
             throw new IOException("No space left on device");
           }
         };
-    run("dedupe " + name, new ByteArrayInputStream(input.getBytes(UTF_8)), new StandardOutput(full))
-        .failsWith("cannot write to standard output: No space left");
+    return new StandardOutput(full);
   }
 
   protected String read(String name) throws IOException {

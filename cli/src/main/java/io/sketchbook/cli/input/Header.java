@@ -101,7 +101,9 @@ final class Header {
   boolean resembles(Header other) {
     Set<String> theirs = new HashSet<>(other.looseNames);
     long shared =
-        looseNames.stream().filter(name -> theirs.contains(name) && name.chars().anyMatch(Character::isLetter)).count();
+        looseNames.stream()
+            .filter(name -> theirs.contains(name) && name.chars().anyMatch(Character::isLetter))
+            .count();
     return hasNamesOf(other)
         || (shared > 1 && 2 * shared > Math.min(filledColumns(), other.filledColumns()));
   }

@@ -158,7 +158,8 @@ final class TableReader {
     int count = 0;
     int named = 0;
     for (rows.cellsBy(cells); cells.advance(); count++) {
-      boolean isNamed = !cells.isBlank() && header.mayHaveName(rows.text(), cells.start(), cells.stop());
+      boolean isNamed =
+          !cells.isBlank() && header.mayHaveName(rows.text(), cells.start(), cells.stop());
       named += isNamed ? 1 : 0;
     }
     return count == 1 && header.columns() > 1

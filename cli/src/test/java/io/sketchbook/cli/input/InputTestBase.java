@@ -10,7 +10,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.stream.Stream;
 
-/** Helps the tests of input. Their tables write / for LF, ^ for CR, > for a tab and ~ for a mark. */
+/**
+ * Helps the tests of input. Their tables write / for LF, ^ for CR, > for a tab and ~ for a mark.
+ */
 abstract class InputTestBase extends CliTestBase {
   static String text(String shorthand) {
     return shorthand

@@ -46,8 +46,10 @@ final class Cells {
       return false;
     }
     hasDoubledQuotes = false;
-    boolean opens = startsInQuotes || (!isLiteral && next < end && text[next] == '"');
-    if (!opens || !readQuoted()) {
+    // Between tabs, a quote behind a space is far more often part of the text.
+    int first = startsInQuotes || isLiteral || delimiter == '\t' ? next : afterSpaces(next);
+    boolean opens = startsInQuotes || (!isLiteral && first < end && text[first] == '"');
+    if (!opens || !readQuoted(startsInQuotes ? first : first + 1)) {
       start = next;
       stop = Bytes.find(text, delimiter, next, end);
       next = stop + 1;
@@ -110,19 +112,23 @@ final class Cells {
     return isAmbiguous;
   }
 
-  private boolean readQuoted() {
+  private int afterSpaces(int from) {
+    int at = from;
+    while (at < end && text[at] == ' ' && delimiter != ' ') {
+      at++;
+    }
+    return at;
+  }
+
+  private boolean readQuoted(int first) {
     boolean isContinued = startsInQuotes;
     startsInQuotes = false;
-    int first = isContinued ? next : next + 1;
     int quote = Bytes.find(text, '"', first, end);
     while (quote + 1 < end && text[quote + 1] == '"') {
       quote = Bytes.find(text, '"', quote + 2, end);
       hasDoubledQuotes = true;
     }
-    int after = quote + 1;
-    while (after < end && text[after] == ' ' && delimiter != ' ') {
-      after++;
-    }
+    int after = afterSpaces(quote + 1);
     if (quote < end && (after == end || text[after] == delimiter)) {
       start = first;
       stop = quote;

@@ -145,9 +145,9 @@ final class Rows {
     } while (cells.isOpen());
   }
 
-  /** Says whether the present line would do as the end of a record with an open quote. */
+  /** Says whether the present line would do as the end of a cell with an open quote. */
   private boolean closesQuote(Cells cells) {
-    cells.continuing(lines.buffer(), lines.start(), lines.end()).count();
+    cells.continuing(lines.buffer(), lines.start(), lines.end()).advance();
     return !cells.isOpen() && !cells.isAmbiguous();
   }
 

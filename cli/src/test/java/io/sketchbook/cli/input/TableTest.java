@@ -32,6 +32,7 @@ class TableTest extends InputTestBase {
           Sales,/k,v/1,/k,v/2,b/                 | k,v/1,/2,b/                  | 1/2/
           /# on k/k,v,w/#1,a/# more/#2,"b/c",d/  | k,v,w/#1,a/#2,"b/c",d/       | #1/#2/
           /#,k/1,k/                              | #,k/1,k/                     | k/
+          v, "k"/"a, b", "c, d"/                 | v, "k"/"a, b", "c, d"/       | c, d/
           k,0,1/0,0,1/                           | k,0,1/0,0,1/                 | 0/
           k,v/v,1/k,2/                           | k,v/v,1/k,2/                 | v/k/
           k/"a,b"/c/ /"c"/                       | k/"a,b"/c/                   | a,b/c/c/

@@ -84,7 +84,9 @@ class CountingTest extends CliTestBase {
   @Test
   void weightedLinesThatEndInCrAloneAreNotTakenForOneKey() {
     run("create count-min s --width 100").succeeds();
-    run("add s --weighted", "2\ta\r3\tb\r").failsWith("line 1", "LF or CRLF");
+    run("add s --weighted", "2\ta\r3\tb\r").succeeds();
+    assertThat(run("freq s", "a\nb\n").succeeds()).isEqualTo("2\ta\n3\tb\n");
+    run("add s --weighted", "2\ta\r3\tb\n").failsWith("line 1", "LF or CRLF");
   }
 
   @Test

@@ -98,7 +98,7 @@ class GroupCountsTest extends CliTestBase {
           ''                     | a>x~LONG>y                  | line 2: the group has 4097 bytes
           ' --csv-column u --by p' | u,p~x,a~y                 | 'line 3: ''p'' is column 2'
           ' --json-field u --by p' | {"u":1,"p":"a"}~{"u":2}   | line 2: there is no field 'p'
-          ' --json-field u --by p' | {"u":1,"p":"a"}~{"p":null} | the field 'p' must be a string
+          ' --json-field u --by p' | {"u":1,"p":"a"}~{"u":2,"p":null} | the field 'p' is null
           """)
   void aBadRecordStopsTheRunAfterThoseBeforeIt(String options, String input, String error) {
     String lines = input.replace('>', '\t').replace('~', '\n').replace("LONG", "g".repeat(4097));

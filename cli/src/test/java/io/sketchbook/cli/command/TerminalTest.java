@@ -97,7 +97,7 @@ class TerminalTest extends CliTestBase {
           _complete_sketchbook 2>/dev/null
           echo ${COMPREPLY[*]}
         }
-        try sn; try create top; try create ring r --nod; try route --rep
+        try sn; try create top; try create ring r --nod; try route --repl
         """;
     Process bash = new ProcessBuilder("bash", "-c", complete, script.toString()).start();
     assertThat(bash.inputReader(UTF_8).lines())

@@ -73,7 +73,9 @@ class ManualTest extends CliTestBase {
         Files.readAllLines(call.resolve("arguments")).stream()
             .map(
                 word ->
-                    word.matches(".*\\.(csv|snap|txt)") ? directory.resolve(word).toString() : word)
+                    word.matches(".*\\.(csv|filter|snap|txt)")
+                        ? directory.resolve(word).toString()
+                        : word)
             .toArray(String[]::new);
     try (InputStream in = Files.newInputStream(call.resolve("in"));
         OutputStream out = Files.newOutputStream(call.resolve("out"))) {

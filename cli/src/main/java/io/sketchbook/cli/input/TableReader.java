@@ -162,7 +162,7 @@ final class TableReader {
           !cells.isBlank() && header.mayHaveName(rows.text(), cells.start(), cells.stop());
       named += isNamed ? 1 : 0;
     }
-    return count == 1 && header.columns() > 1
+    return (count == 1 && header.columns() > 1)
         ? search.maySplit(rows)
         : 2 * named > Math.min(count, header.filledColumns());
   }

@@ -39,6 +39,9 @@
     <test.excludedTags>stress</test.excludedTags>
     <!-- A module whose tests are all slow sets these to none and !no-tag. -->
     <test.quickPhase>test</test.quickPhase>
+    <!-- Slow tests often wait for a child or the disk, so two modules run theirs side by side. -->
+    <test.slowForks>2</test.slowForks>
+    <test.forks>1</test.forks>
     <test.slowTags>slow</test.slowTags>
     <test.timeout>4m</test.timeout>
     <!-- The last version that runs on Java 17. -->
@@ -185,7 +188,8 @@
               <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
               <sketchbook.test.childFlags>${test.quickStart} ${test.childCompiler}</sketchbook.test.childFlags>
               <sketchbook.test.rehearsal>${test.rehearsal}</sketchbook.test.rehearsal>
-              <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+              <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
+              <sketchbook.test.fork>fork-${surefire.forkNumber}</sketchbook.test.fork>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
               <jqwik.seeds.whenfixed>ALLOW</jqwik.seeds.whenfixed>
             </systemPropertyVariables>
@@ -208,6 +212,7 @@
               </goals>
               <configuration>
                 <groups>${test.slowTags}</groups>
+                <forkCount>${test.forks}</forkCount>
               </configuration>
             </execution>
           </executions>
@@ -372,6 +377,7 @@
         <test.excludedTags>no-tag</test.excludedTags>
         <test.childCompiler/>
         <test.timeout>2h</test.timeout>
+        <test.slowForks>1</test.slowForks>
       </properties>
     </profile>
     <!-- The formatter check and the linters on all code, and the null checker and doclint on the source. -->

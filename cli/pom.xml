@@ -13,6 +13,7 @@
   <description>The sketchbook command.</description>
 
   <properties>
+    <test.forks>${test.slowForks}</test.forks>
     <test.rehearsal>io.sketchbook.cli.support.Rehearsal</test.rehearsal>
   </properties>
 

@@ -13,6 +13,7 @@
   <description>The public API: the store, its sketches and their sizing.</description>
 
   <properties>
+    <test.forks>${test.slowForks}</test.forks>
     <kafka.version>4.4.0</kafka.version>
     <test.rehearsal>io.sketchbook.support.Rehearsal</test.rehearsal>
   </properties>

@@ -51,7 +51,9 @@ public final class ClassArchive {
   /** Returns the flags of the module's archive, which is made once enough children have asked. */
   static synchronized List<String> flagsForNextChild() throws IOException {
     if (!REHEARSAL.isEmpty() && children++ == CHILDREN_WITHOUT) {
-      Path parent = Path.of("target/class-archive").toAbsolutePath();
+      Path parent =
+          Path.of("target/class-archive-" + System.getProperty("sketchbook.test.fork"))
+              .toAbsolutePath();
       Commands.run(List.of("rm", "-rf", parent.toString()));
       try {
         moduleFlags =

@@ -52,7 +52,7 @@ public abstract class SketchSpec<S extends Sketch> implements Serializable {
 
   /**
    * {@return true if sketches of this spec can be merged into one another} Scalable and expiring
-   * filters, conservative Count-Min sketches and hash rings cannot.
+   * filters, conservative Count-Min sketches, sliding sketches and hash rings cannot.
    */
   public final boolean isMergeable() {
     return layout().mergeRule().takesMerges();

@@ -128,6 +128,14 @@ class DamagedLinksTest extends StoreFixture {
     assertAllFail(List.of(() -> store.verify(Specimen.NAME)));
   }
 
+  @Test
+  void aCursorBeforeWordsThatAreInUse() throws IOException {
+    List<Long> descriptors = reader.descriptors();
+    change(descriptors.get(descriptors.size() - 1) + 64 + 256, old -> old / 2);
+    install();
+    assertAllFail(List.of(() -> store.verify(Specimen.NAME)));
+  }
+
   private void assertEveryCallFails(byte[] name) throws IOException {
     KeyedHyperLogLog sketch = install();
     KeyedHyperLogLog sound = store.openOrCreate("sound", sketch.spec());

@@ -107,7 +107,7 @@ public final class ReaderFuzzTarget {
       try {
         use(store);
       } catch (SketchFormatException e) {
-        // A cursor that is too low passes verify, and then adds overwrite links.
+        // A cursor that is a little too low passes verify, and then adds overwrite links.
         if (mutant.specimen != Specimen.KEYED_HLL) {
           throw e;
         }

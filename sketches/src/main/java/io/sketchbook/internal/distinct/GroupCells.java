@@ -84,8 +84,8 @@ final class GroupCells {
     }
   }
 
-  /** Throws if adds would go to a block that is not in the group's chain. */
-  void verifyHint(long record) {
+  /** Returns the link of the block that adds go to, or throws if that is not in the chain. */
+  long verifyHint(long record) {
     long newest = newestBlock(after(record, NONE)) & ((1L << Blocks.BITS) - 1);
     for (long block = NONE; block != newest; ) {
       block = isRegisters(block) ? NONE : after(record, block);
@@ -93,6 +93,7 @@ final class GroupCells {
         throw heap.damaged("the hint of one of its groups names none of that group's blocks");
       }
     }
+    return linkOf(newest);
   }
 
   /** Returns the words of tokens with which to create the record of a group that is merged in. */

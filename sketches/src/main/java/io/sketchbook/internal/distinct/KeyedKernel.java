@@ -87,17 +87,20 @@ public final class KeyedKernel extends Kernel {
 
   @Override
   public void verify() {
-    heap.end();
-    // After a power loss, stray hints stay until the first writer makes them void.
-    boolean hasSoundHints = !host.mayHaveLostAdds();
+    // After a power loss, stray hints and a stale cursor stay until a writer makes them void.
+    boolean isWhole = !host.mayHaveLostAdds();
+    long[] lastLink = {0};
     visit(
         GroupPart.ALL,
         (name, hash, record) -> {
           cells.read(record, new GroupUnion(precision));
-          if (hasSoundHints) {
-            cells.verifyHint(record);
+          if (isWhole) {
+            lastLink[0] = Math.max(lastLink[0], Math.max(record, cells.verifyHint(record)));
           }
         });
+    if (heap.end() <= lastLink[0]) {
+      throw host.damaged("its cursor lies before words that are in use");
+    }
   }
 
   /**

@@ -21,8 +21,8 @@
     <jmh.version>1.37</jmh.version>
     <parquet.version>1.18.2</parquet.version>
     <jcstress.version>0.16</jcstress.version>
-    <!-- One JVM for each test, with C2 alone so that a short run reaches optimised code. -->
-    <jcstress.options>-iters 1 -time 100 -sc false -pth false -af NONE -jvmArgs -XX:-TieredCompilation</jcstress.options>
+    <!-- One race for each protocol, with C2 alone so that a short run reaches optimised code. The stress profile runs all. -->
+    <jcstress.options>-t LastWord$|Claims$|Conservative|RebuildStress.AddAdd|Keyed|SliceTurn -iters 1 -time 100 -sc false -pth false -af NONE -jvmArgs -XX:-TieredCompilation</jcstress.options>
   </properties>
 
   <dependencies>

@@ -55,6 +55,7 @@ public abstract class OverfullContract extends FilterFixture {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 100, 5000})
+  @Tag("stress")
   void racingBatchesAreRefusedWholeAndAtThatRate(int size) throws Exception {
     MembershipFilter filter = filter(100_000, 1e-3);
     List<Long> refused = Collections.synchronizedList(new ArrayList<>());

@@ -70,6 +70,7 @@ class ReaderFuzzTest {
 
   /** The clock and builder words have no check, so the set must work with any value. */
   @Example
+  @Tag("stress")
   void aSetWorksWhateverItsClockAndBuilderWordsSay() throws IOException {
     long building = System.currentTimeMillis() << 10;
     for (int offset : new int[] {256, 264, 272, 320}) {

@@ -39,6 +39,7 @@ class FingerprintSetsTest extends LocalFixture {
   }
 
   @Test
+  @Tag("stress")
   void keysLiveFromTheEndOfABuildThatTakesLongerThanTheirTimeToLive() {
     Instant[] now = {Instant.parse("2001-01-01T00:00:00Z")};
     try (SketchStore timed = SketchStore.builder(directory).clock(() -> now[0]).open()) {

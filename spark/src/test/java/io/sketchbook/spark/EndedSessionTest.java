@@ -15,11 +15,13 @@ import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.classic.SparkSession;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** Builds during which another session, which was sent a sketch, is garbage-collected. */
+/**
+ * Builds during which another session, which was sent a sketch, is garbage-collected. It is no
+ * smoke test, since on Spark 4.0 that session keeps its jars.
+ */
 @Timeout(60)
 class EndedSessionTest extends LocalFixture {
   private static final Semaphore FREED_CORES = new Semaphore(0);
@@ -27,7 +29,6 @@ class EndedSessionTest extends LocalFixture {
   private SparkSession other;
 
   @Test
-  @Tag("smoke")
   void aBuildCountsEachKeyOnce() throws Exception {
     CountMinSpec spec = CountMinSpec.ofSize(1 << 10, 3);
     whileASessionEnds(() -> SparkSketches.build(ids(100, 2), "id", store, "built", spec));

@@ -7,7 +7,7 @@ import io.sketchbook.FrequencySketch;
 import io.sketchbook.HashRing;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.KeySetSketch;
-import io.sketchbook.MembershipFilter;
+import io.sketchbook.ReadableFilter;
 import io.sketchbook.format.KeyHash;
 import java.nio.ByteBuffer;
 import net.openhft.chronicle.bytes.BytesStore;
@@ -94,7 +94,7 @@ public final class Block {
     };
   }
 
-  public boolean isIn(MembershipFilter filter, int i) {
+  public boolean isIn(ReadableFilter filter, int i) {
     return switch (form) {
       case LONG -> filter.mightContain(numbers[i]);
       case STRING -> filter.mightContain(texts[i]);

@@ -3,6 +3,9 @@ package io.sketchbook.bench.survey;
 import static io.sketchbook.bench.count.Contender.COUNT_MIN;
 import static io.sketchbook.bench.count.Contender.HLL;
 import static io.sketchbook.bench.count.Contender.RING;
+import static io.sketchbook.bench.count.Contender.SLIDING_COUNT_MIN;
+import static io.sketchbook.bench.count.Contender.SLIDING_HLL;
+import static io.sketchbook.bench.count.Contender.SLIDING_TOP_K;
 import static io.sketchbook.bench.count.Contender.TOP_K;
 import static io.sketchbook.bench.filter.Contender.BLOOM;
 import static io.sketchbook.bench.filter.Contender.COUNTING;
@@ -38,6 +41,9 @@ public final class HiddenSuite implements Suite {
         mixed("add", LONG, calls -> HLL.entrant(0, calls, 1)),
         mixed("add", LONG, calls -> COUNT_MIN.entrant(CountsSuite.NARROW, calls, 1)),
         mixed("add", CountsSuite.ZIPF, calls -> TOP_K.entrant(100, calls, 1)),
+        mixed("add", LONG, calls -> SLIDING_HLL.entrant(0, calls, 1)),
+        mixed("add", LONG, calls -> SLIDING_COUNT_MIN.entrant(CountsSuite.NARROW, calls, 1)),
+        mixed("add", CountsSuite.ZIPF, calls -> SLIDING_TOP_K.entrant(100, calls, 1)),
         mixed("query", LONG, calls -> RING.entrant(100, calls, 1)));
   }
 

@@ -2,7 +2,6 @@ package io.sketchbook;
 
 import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.internal.file.SketchFile;
-import io.sketchbook.internal.file.WriterMark;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.store.Handle;
 import java.util.EnumSet;
@@ -72,7 +71,7 @@ public abstract class Sketch implements AutoCloseable {
    * @throws IllegalStateException if this handle or its store is closed
    */
   public final Health health() {
-    return read(kernel -> kernel.health(WriterMark.mayHaveLostAdds(SketchFile.of(kernel))));
+    return read(Kernel::health);
   }
 
   /**
@@ -89,7 +88,7 @@ public abstract class Sketch implements AutoCloseable {
    * clean close. The warning stays until {@link SketchStore#dismissLostAdds}.
    */
   public final boolean mayHaveLostAdds() {
-    return read(kernel -> WriterMark.mayHaveLostAdds(SketchFile.of(kernel)));
+    return read(kernel -> kernel.host.mayHaveLostAdds());
   }
 
   /**

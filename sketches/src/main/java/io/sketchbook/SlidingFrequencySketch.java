@@ -81,11 +81,11 @@ public abstract class SlidingFrequencySketch extends FrequencySketch {
    */
   public final void estimateAll(KeyBatch batch, long[] results, Duration span) {
     batch.keys.begin(results.length);
-    batch.keys.estimates = results;
+    batch.keys.spanMillis = Windows.millis(span);
     handle.queryAll(
-        (kernel, keys, last) -> counts(kernel).estimateAll(keys, millisOf(last, kernel)),
+        (kernel, keys, out) -> counts(kernel).estimateAll(keys, out, keys.spanMillis),
         batch.keys,
-        span);
+        results);
   }
 
   /**

@@ -27,6 +27,7 @@ public enum KillPoint {
   COPIED_BUT_NOT_PROMOTED("internal.file.SuccessorFiles", "promote", 1),
   PROMOTING_UNDER_THE_LOCK_ON_NAMES(COPIED_BUT_NOT_PROMOTED, "offheap.Drafts", "publish", 1),
   JUST_PROMOTED(PROMOTING_UNDER_THE_LOCK_ON_NAMES, "internal.file.StoreDirectory", "sync", 1),
+  AN_EIGHTH_COPIED("internal.fingerprint.TableChain", "copyKeys", 17),
   BEFORE_THE_300TH_CAS("offheap.Words", "compareAndSet", 300),
   BEFORE_AN_UPDATE_IS_CONFIRMED("internal.file.SketchFile", "confirmUpdate", 1),
   BEFORE_THE_300TH_UPDATE_IS_CONFIRMED("internal.file.SketchFile", "confirmUpdate", 300);

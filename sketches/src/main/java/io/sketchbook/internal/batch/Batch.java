@@ -29,21 +29,16 @@ public final class Batch {
   /** For a caller who wants no verdicts. */
   public final boolean[] ignoredVerdicts;
 
-  // For a kernel whose update can be sent on half-way: where the call wants its verdicts, how many
-  // keys have theirs, and the file id of the sketch that gave them.
-  public boolean[] results;
+  // For a kernel whose update can be sent on half-way: how many keys have their verdicts, and the
+  // file id of the sketch that gave them.
   public int done;
   public long doneIn;
 
-  /** For a call on pairs, in the batch of their first halves: the batch of their second halves. */
-  public Batch partner = this;
-
-  // For a query of a sliding sketch: its span, and where it wants its estimates.
+  /** For a query of a sliding sketch, how far it looks back. */
   public long spanMillis;
-  public long[] estimates = {};
 
   public final LongHashSet distinct = new LongHashSet();
-  private final Chunk chunk = new Chunk();
+  private final Chunk chunk = new Chunk(this);
   private final long[] hashes;
   private final @Nullable KeptKeys kept;
   private int size;
@@ -57,7 +52,7 @@ public final class Batch {
   public Batch(int capacity, int maxKeyBytes) {
     hashes = new long[capacity];
     ignoredVerdicts = new boolean[capacity];
-    results = ignoredVerdicts;
+
     kept = maxKeyBytes == 0 ? null : new KeptKeys(capacity, maxKeyBytes);
   }
 

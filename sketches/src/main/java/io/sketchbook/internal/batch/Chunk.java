@@ -15,6 +15,7 @@ public final class Chunk {
   /** Enough to hide the first and last miss of a pass, and few enough to stay in the cache. */
   public static final int CAPACITY = 512;
 
+  public final Batch batch;
   public final long[] hashes = new long[CAPACITY];
   public final boolean[] verdicts = new boolean[CAPACITY];
   public int size;
@@ -34,6 +35,10 @@ public final class Chunk {
   private final short[] recent = new short[4 * CAPACITY];
   private Lane[] lanes = {};
   private @Nullable Chunk selection;
+
+  Chunk(Batch batch) {
+    this.batch = batch;
+  }
 
   void load(long[] source, int from, int count) {
     System.arraycopy(source, from, hashes, 0, count);
@@ -123,7 +128,7 @@ public final class Chunk {
 
   private Chunk selection() {
     if (selection == null) {
-      selection = new Chunk();
+      selection = new Chunk(batch);
     }
     return selection;
   }

@@ -38,8 +38,8 @@ public final class HyperLogLogKernel extends KeySetKernel {
   }
 
   @Override
-  public Health health(boolean mayHaveLostAdds) {
-    return DistinctUnion.health(precision, mayHaveLostAdds);
+  public Health health() {
+    return DistinctUnion.health(precision, host.mayHaveLostAdds());
   }
 
   @Override

@@ -51,9 +51,9 @@ public final class KeyedKernel extends Kernel {
   public int addAll(Batch groups, Batch keys) {
     KeptKeys.requireLength(
         groups.keptKeys().lengthBeyond(MAX_GROUP_BYTES, groups.size()), MAX_GROUP_BYTES);
-    groups.partner = keys;
+
     try {
-      return groups.inChunks(KeyedKernel::addChunk, this, groups);
+      return groups.inChunks(KeyedKernel::addChunk, this, keys);
     } catch (IndexOutOfBoundsException e) {
       throw wildLink();
     }
@@ -76,8 +76,8 @@ public final class KeyedKernel extends Kernel {
   }
 
   @Override
-  public Health health(boolean mayHaveLostAdds) {
-    return DistinctUnion.health(precision, mayHaveLostAdds);
+  public Health health() {
+    return DistinctUnion.health(precision, host.mayHaveLostAdds());
   }
 
   @Override
@@ -133,13 +133,13 @@ public final class KeyedKernel extends Kernel {
     cells.merge(index.find(hash, name, 0, name.length, GroupCells.recordWordsFor(keys)), keys);
   }
 
-  private int addChunk(Chunk chunk, Batch groups) {
+  private int addChunk(Chunk chunk, Batch keys) {
     long[] keyHashes = chunk.estimates;
     for (int i = 0; i < chunk.size; i++) {
-      keyHashes[i] = Registers.salted(groups.partner.hash(chunk.start + i), keySalt);
+      keyHashes[i] = Registers.salted(keys.hash(chunk.start + i), keySalt);
     }
     long[] records = chunks.guessRecords(chunk);
-    chunks.confirm(chunk, groups.keptKeys(), records);
+    chunks.confirm(chunk, chunk.batch.keptKeys(), records);
     chunks.add(chunk, records, keyHashes);
     return chunk.size;
   }

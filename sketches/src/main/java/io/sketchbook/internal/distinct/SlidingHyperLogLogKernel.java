@@ -65,8 +65,9 @@ public final class SlidingHyperLogLogKernel extends KeySetKernel {
   }
 
   @Override
-  public Health health(boolean mayHaveLostAdds) {
-    return new Health(0, DistinctUnion.standardError(precision), mayHaveLostAdds, slices.instant());
+  public Health health() {
+    return new Health(
+        0, DistinctUnion.standardError(precision), host.mayHaveLostAdds(), slices.instant());
   }
 
   @Override

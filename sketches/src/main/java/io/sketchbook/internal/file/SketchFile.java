@@ -47,6 +47,8 @@ public final class SketchFile extends Host {
     void markWriter(SketchFile file, boolean mayHaveUpdated) throws IOException;
 
     void mappedMore(SketchFile file);
+
+    void resumeRebuild(String name);
   }
 
   public final StoreDirectory directory;
@@ -296,6 +298,13 @@ public final class SketchFile extends Host {
       store.mappedMore(this);
     }
     return more;
+  }
+
+  void resumeRebuildInHeir() {
+    Owner store = owner;
+    if (store != null) {
+      store.resumeRebuild(name());
+    }
   }
 
   @Override

@@ -141,7 +141,23 @@ final class SuccessorFiles implements Successors {
 
   @Override
   public void inBackground(Runnable work) {
-    directory.background.start(file.mapping, work);
+    directory.background.start(
+        file.mapping,
+        () -> {
+          try {
+            work.run();
+          } finally {
+            FileErrors.run("rebuild", file.location.path(), this::resumeInHeir);
+          }
+        });
+  }
+
+  /** A rebuild that began during a promotion is the heir's, which may never get another add. */
+  private void resumeInHeir() throws IOException {
+    if (!file.isStillFound()
+        && Headers.word(directory.pathOf(file.name()), Header.SUCCESSOR_OFFSET) != 0) {
+      file.resumeRebuildInHeir();
+    }
   }
 
   /** Syncs the successors, mapped or not. One that is gone has been promoted or deleted. */

@@ -171,7 +171,7 @@ public final class ExpiringKernel extends FilterKernel {
   }
 
   @Override
-  public Health health(boolean mayHaveLostAdds) {
+  public Health health() {
     Reading reading = time.read();
     List<Table> live = new ArrayList<>();
     double fpp = 0;
@@ -190,7 +190,7 @@ public final class ExpiringKernel extends FilterKernel {
       fpp = Math.min(fpp, current.fpp(current.sampledKeys(live.subList(1, live.size()))));
     }
     fullness = hasOverfullPast(reading) ? Math.max(1, fullness) : fullness;
-    return new Health(fullness, fpp, mayHaveLostAdds, Optional.of(time.asSeenIn(reading)));
+    return new Health(fullness, fpp, host.mayHaveLostAdds(), Optional.of(time.asSeenIn(reading)));
   }
 
   /** Says whether the next add will begin a new generation. */

@@ -70,13 +70,13 @@ public abstract class FilterKernel extends MembershipKernel {
   }
 
   @Override
-  public Health health(boolean mayHaveLostAdds) {
+  public Health health() {
     Table table = target();
     long keys = table.gauge.sampledKeys();
     return new Health(
         (double) keys / table.geometry.keyLimit(),
         table.gauge.fpp(keys),
-        mayHaveLostAdds,
+        host.mayHaveLostAdds(),
         Optional.empty());
   }
 

@@ -124,7 +124,7 @@ public final class ScalableKernel extends FilterKernel {
   }
 
   @Override
-  public Health health(boolean mayHaveLostAdds) {
+  public Health health() {
     BloomTable[] all = stages.all();
     double keys = 0;
     double fpp = 0;
@@ -138,7 +138,7 @@ public final class ScalableKernel extends FilterKernel {
     double room =
         (double) Math.max(0, newest.keyLimit() - inNewest)
             + GrowthPlan.keysToCome((ScalableLayout) presentLayout(), all, byteSize());
-    return new Health(keys / (keys + room), fpp, mayHaveLostAdds, Optional.empty());
+    return new Health(keys / (keys + room), fpp, host.mayHaveLostAdds(), Optional.empty());
   }
 
   /**

@@ -24,12 +24,16 @@ final class Census {
     return count(chain, now, segments, false);
   }
 
-  /** A key in a frozen slot has moved on, or is just about to. */
+  /**
+   * A key in a frozen slot has moved on, or is just about to. Each table's sample covers the same
+   * keys, or in mid-copy those that wait in a wider sample would be counted twice.
+   */
   private static long count(TableChain chain, long now, long segments, boolean withDead) {
+    double share = (double) segments / chain.last().segments();
     long count = 0;
     for (SlotTable table = chain.first(); ; table = chain.next(table)) {
       boolean isLast = !table.hasSuccessor();
-      long sample = Math.min(segments, table.segments());
+      long sample = Math.min(segments, (long) Math.ceil(Math.min(share, 1) * table.segments()));
       long found = 0;
       for (long segment = 0; segment < sample; segment++) {
         found +=

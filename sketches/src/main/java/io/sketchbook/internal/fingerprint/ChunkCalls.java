@@ -37,15 +37,15 @@ final class ChunkCalls {
   }
 
   /**
-   * Changes the keys that the batch has yet to do, puts their verdicts there, and counts them done.
+   * Changes the keys that the batch has yet to do, reports their verdicts, and counts them done.
    */
-  void update(Chunk chunk, Batch batch, Change change, long now) {
+  void update(Chunk chunk, boolean[] results, Change change, long now) {
     SlotTable table = chain.first();
     long[] fingerprints = fetch(chunk, table);
     long[] offsets = chunk.lane(0).first;
     long[] seen = chunk.lane(0).firstSeen;
     Words words = table.words;
-    boolean[] results = batch.results;
+    Batch batch = chunk.batch;
     boolean isPlain =
         change != Change.REMOVE
             && !table.hasSuccessor()

@@ -93,12 +93,12 @@ public final class FingerprintKernel extends MembershipKernel {
     if (resume(batch) == 0 && (isCrowded() || (isLarge && !rebuilds.hasRoom(batch.size(), now)))) {
       admit(countAbsent(batch), now);
     }
-    return finish(batch, results, FingerprintKernel::addChunk);
+    return batch.inChunks(FingerprintKernel::addChunk, this, results);
   }
 
   public int removeAll(Batch batch, boolean[] results) {
     resume(batch);
-    return finish(batch, results, FingerprintKernel::removeChunk);
+    return batch.inChunks(FingerprintKernel::removeChunk, this, results);
   }
 
   @Override
@@ -113,10 +113,13 @@ public final class FingerprintKernel extends MembershipKernel {
   }
 
   @Override
-  public Health health(boolean mayHaveLostAdds) {
+  public Health health() {
     long live = Census.live(chain, clock.now(chain), Census.QUICK);
     return new Health(
-        (double) live / rebuilds.keyLimit(), fpp(live), mayHaveLostAdds, clock.instant(chain));
+        (double) live / rebuilds.keyLimit(),
+        fpp(live),
+        host.mayHaveLostAdds(),
+        clock.instant(chain));
   }
 
   /** Returns the rate of false positives with this many live keys. */
@@ -142,6 +145,11 @@ public final class FingerprintKernel extends MembershipKernel {
   @Override
   public void verify() {
     chain.last(); // Throws if a successor is missing or damaged.
+  }
+
+  @Override
+  public void resumeRebuild() {
+    rebuilds.copier.start();
   }
 
   @Override
@@ -229,27 +237,21 @@ public final class FingerprintKernel extends MembershipKernel {
     return batch.done;
   }
 
-  private int finish(
-      Batch batch, boolean[] results, Batch.ChunkWork<FingerprintKernel, Batch> work) {
-    batch.results = results;
-    return batch.inChunks(work, this, batch);
+  private int addChunk(Chunk chunk, boolean[] results) {
+    return updateChunk(chunk, results, adding);
   }
 
-  private int addChunk(Chunk chunk, Batch batch) {
-    return updateChunk(chunk, batch, adding);
+  private int removeChunk(Chunk chunk, boolean[] results) {
+    return updateChunk(chunk, results, Change.REMOVE);
   }
 
-  private int removeChunk(Chunk chunk, Batch batch) {
-    return updateChunk(chunk, batch, Change.REMOVE);
-  }
-
-  private int updateChunk(Chunk chunk, Batch batch, Change change) {
+  private int updateChunk(Chunk chunk, boolean[] results, Change change) {
     long now = tickForUpdate();
     if (isDue(chunk.size, chunk.sumOfHashes())) {
       rebuilds.review(now, change == Change.REMOVE);
     }
-    chunks.update(chunk, batch, change, now);
-    return chunk.countTrueIn(batch.results);
+    chunks.update(chunk, results, change, now);
+    return chunk.countTrueIn(results);
   }
 
   private int queryChunk(Chunk chunk, boolean[] results) {

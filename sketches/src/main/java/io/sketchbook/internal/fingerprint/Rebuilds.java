@@ -42,7 +42,7 @@ final class Rebuilds {
   private final Successors successors;
   private final TickClock clock;
   final TableChain chain;
-  private final Copier copier;
+  final Copier copier;
 
   Rebuilds(MembershipKernel kernel, SlotTable first, TickClock clock) {
     this.kernel = kernel;

@@ -35,8 +35,8 @@ public abstract class RowsKernel extends FrequencyKernel {
   }
 
   @Override
-  public final Health health(boolean mayHaveLostAdds) {
-    return new Health(0, meanOvercount(), mayHaveLostAdds, Optional.empty());
+  public final Health health() {
+    return new Health(0, meanOvercount(), host.mayHaveLostAdds(), Optional.empty());
   }
 
   private int estimateChunk(Chunk chunk, long[] results) {

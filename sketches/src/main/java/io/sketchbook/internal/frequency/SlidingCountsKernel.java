@@ -46,14 +46,12 @@ public class SlidingCountsKernel extends FrequencyKernel {
 
   @Override
   public final int estimateAll(Batch batch, long[] results) {
-    batch.estimates = results;
-    return estimateAll(batch, slices.windowMillis);
+    return estimateAll(batch, results, slices.windowMillis);
   }
 
-  /** Puts the estimates where the batch wants them. */
-  public final int estimateAll(Batch batch, long spanMillis) {
-    batch.spanMillis = spanMillis;
-    return batch.inChunks(SlidingCountsKernel::estimateChunk, this, batch);
+  public final int estimateAll(Batch batch, long[] results, long spanMillis) {
+    batch.spanMillis = slices.checked(spanMillis);
+    return batch.inChunks(SlidingCountsKernel::estimateChunk, this, results);
   }
 
   @Override
@@ -69,8 +67,8 @@ public class SlidingCountsKernel extends FrequencyKernel {
   }
 
   @Override
-  public final Health health(boolean mayHaveLostAdds) {
-    return new Health(0, meanOvercount(), mayHaveLostAdds, slices.instant());
+  public final Health health() {
+    return new Health(0, meanOvercount(), host.mayHaveLostAdds(), slices.instant());
   }
 
   @Override
@@ -117,13 +115,14 @@ public class SlidingCountsKernel extends FrequencyKernel {
     return chunk.size;
   }
 
-  private int estimateChunk(Chunk chunk, Batch batch) {
+  private int estimateChunk(Chunk chunk, long[] results) {
+    long spanMillis = chunk.batch.spanMillis;
     long tick = slices.now();
-    long[] estimates = rows.estimateAll(chunk, tick, slices.covering(tick, batch.spanMillis));
+    long[] estimates = rows.estimateAll(chunk, tick, slices.covering(tick, spanMillis));
     for (int i = slices.hasPassed(tick) ? 0 : chunk.size; i < chunk.size; i++) {
-      estimates[i] = estimate(chunk.hashes[i], batch.spanMillis);
+      estimates[i] = estimate(chunk.hashes[i], spanMillis);
     }
-    System.arraycopy(estimates, 0, batch.estimates, chunk.start, chunk.size);
+    System.arraycopy(estimates, 0, results, chunk.start, chunk.size);
     return chunk.size;
   }
 }

@@ -60,8 +60,8 @@ public final class RingKernel extends Kernel {
   }
 
   @Override
-  public Health health(boolean mayHaveLostAdds) {
-    return new Health(0, 0, mayHaveLostAdds, Optional.empty());
+  public Health health() {
+    return new Health(0, 0, host.mayHaveLostAdds(), Optional.empty());
   }
 
   @Override

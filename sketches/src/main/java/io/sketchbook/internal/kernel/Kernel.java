@@ -40,7 +40,7 @@ public abstract class Kernel {
   }
 
   /** Returns how full and how accurate the sketch is, from a sample whose size is fixed. */
-  public abstract Health health(boolean mayHaveLostAdds);
+  public abstract Health health();
 
   /** Says false for a kind whose words never change, and so need no sync. */
   public boolean takesUpdates() {
@@ -49,6 +49,9 @@ public abstract class Kernel {
 
   /** Throws if the words hold what no update could have written. Most kinds have no such values. */
   public void verify() {}
+
+  /** Goes on, in the background, with a move into {@link Successors} that has begun. */
+  public void resumeRebuild() {}
 
   /** Puts into the header of a copy what this kind keeps there beside the state. */
   public void describeImage(ByteBuffer header) {}

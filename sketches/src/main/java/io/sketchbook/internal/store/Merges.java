@@ -3,7 +3,6 @@ package io.sketchbook.internal.store;
 import io.sketchbook.format.internal.MergeRule;
 import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.internal.file.SketchFile;
-import io.sketchbook.internal.file.WriterMark;
 import io.sketchbook.internal.kernel.Kernel;
 import java.util.function.Consumer;
 
@@ -15,7 +14,7 @@ final class Merges {
   static void merge(Kernel target, Kernel source) {
     checkOfSources(target).accept(source);
     int forms = (int) source.host.state() & StateWord.FORMS;
-    boolean lostAdds = WriterMark.mayHaveLostAdds(SketchFile.of(source));
+    boolean lostAdds = source.host.mayHaveLostAdds();
     target.host.raise(forms | (lostAdds ? StateWord.LOST_ADDS : 0));
     target.merge(source);
   }

@@ -235,6 +235,18 @@ public final class OpenSketches implements SketchFile.Owner {
     makeRoom(file);
   }
 
+  @Override
+  public void resumeRebuild(String name) {
+    OpenSketch sketch = retain(name);
+    if (sketch != null) {
+      try (Pin pin = sketch.file.mapping.pin()) {
+        sketch.kernel.resumeRebuild();
+      } finally {
+        release(sketch, false);
+      }
+    }
+  }
+
   void requireOpen() {
     if (closed) {
       throw new IllegalStateException(
@@ -245,8 +257,7 @@ public final class OpenSketches implements SketchFile.Owner {
   Failures syncAll() {
     Failures failures = new Failures();
     // Files that have no lease may have the adds of others. They come first, since one that gets
-    // its
-    // lease during the round over the leases may be missed there.
+    // its lease during the round over the leases may be missed there.
     for (OpenSketch sketch : cache.all()) {
       if (sketch.kernel.takesUpdates() && !leases.covers(sketch.file)) {
         failures.collect(

@@ -1,6 +1,7 @@
 package io.sketchbook.internal.fingerprint;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.data.Percentage.withPercentage;
 
 import io.sketchbook.FingerprintSet;
 import io.sketchbook.SketchStore;
@@ -29,6 +30,32 @@ class CopierTest extends MidRebuildFixture {
 
     assertThat(tables()).containsExactly(fileOf(NAME));
     DueSet.assertWhole(set, GROWN);
+  }
+
+  @Test
+  void rebuildsThatBeginDuringAPromotionAreFinishedWithoutAnotherAdd() throws Exception {
+    try (HaltedPuppet promoter = rebuilderAt(KillPoint.COPIED_BUT_NOT_PROMOTED)) {
+      Keys.add(store.fingerprintSet(NAME), DueSet.END, GROWN);
+      reopenStore();
+      assertThat(tables()).hasSizeGreaterThan(2);
+
+      finish(promoter);
+    }
+
+    assertThat(tables()).containsExactly(fileOf(NAME));
+    DueSet.assertWhole(store.fingerprintSet(NAME), GROWN);
+  }
+
+  @Test
+  void aHalfDoneCopyCountsNoKeyTwice() throws Exception {
+    try (HaltedPuppet copier = rebuilderAt(KillPoint.AN_EIGHTH_COPIED);
+        SketchStore reader = SketchStore.openReadOnly(directory)) {
+      copier.child().kill();
+      double sampled = reader.open(NAME, FingerprintSet.class).health().error();
+
+      assertThat(sampled)
+          .isCloseTo(FingerprintKernel.fpp(DueSet.END - DueSet.REMOVED), withPercentage(5));
+    }
   }
 
   @Test

@@ -15,7 +15,7 @@ import java.util.Optional;
  *     standard error. For a Count-Min or a top-K, by how much it now over-counts a key on average.
  *     For a hash ring, 0
  * @param mayHaveLostAdds whether a power loss or a failed write may have cost the sketch some adds
- * @param time for an expiring filter, the time as it sees it: that of the store's clock or, if a
+ * @param time for a sketch that forgets, the time as it sees it: that of the store's clock or, if a
  *     writer's clock was far ahead of that, the writer's. It is empty for the other kinds
  */
 public record Health(

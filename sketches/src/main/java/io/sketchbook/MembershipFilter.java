@@ -70,8 +70,9 @@ public abstract class MembershipFilter extends KeySetSketch implements ReadableF
   }
 
   /**
-   * Sets the length that the file of a scalable filter never exceeds. The filter keeps its keys,
-   * and the change holds for every process and is on the disk when this returns.
+   * Sets the length that the file of a scalable filter or a fingerprint set never exceeds. The
+   * filter keeps its keys, and the change holds for every process and is on the disk when this
+   * returns.
    *
    * @param bytes at least the present length; {@link Long#MAX_VALUE} for no limit
    * @throws IllegalArgumentException if the file is longer already, or a limit is set on a filter

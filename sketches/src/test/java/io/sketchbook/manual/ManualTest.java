@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
@@ -34,7 +35,9 @@ class ManualTest {
   private static final Pattern BLOCK =
       Pattern.compile("(?:<!-- from (\\S+) -->\\s*)?```java\\n(.*?)```", Pattern.DOTALL);
   private static final Pattern CLASS = Pattern.compile("(?m)^public (?:final )?class (\\w+)");
-  private static final Pattern LINK = Pattern.compile("]\\(([^):#]+)(?:#[^)]*)?\\)");
+  private static final Pattern LINK = Pattern.compile("]\\(([^):#]*)(?:#([^)]*))?\\)");
+  private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)");
+  private static final Pattern CLASS_NAME = Pattern.compile("`([A-Z][a-z]\\w*)[.`]");
   private static final String SNIPPET =
       """
       import io.sketchbook.*;
@@ -55,7 +58,7 @@ class ManualTest {
   List<DynamicTest> everyJavaBlockIsTrue() throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
     for (Path page : pages()) {
-      for (MatchResult block : BLOCK.matcher(Files.readString(page)).results().toList()) {
+      for (MatchResult block : matches(BLOCK, page)) {
         String name = page.getFileName() + "-" + block.start();
         tests.add(dynamicTest(name, () -> check(name, block.group(1), block.group(2))));
       }
@@ -65,14 +68,47 @@ class ManualTest {
   }
 
   @Test
-  void everyLinkLeadsToAFile() throws IOException {
-    List<Path> targets = new ArrayList<>();
+  void everyLinkLeadsToAFileAndItsHeading() throws IOException {
+    assertThat(matches(LINK, ROOT.resolve("README.md"))).anyMatch(link -> link.group(2) != null);
     for (Path page : pages()) {
-      LINK.matcher(Files.readString(page))
-          .results()
-          .forEach(link -> targets.add(page.resolveSibling(link.group(1))));
+      for (MatchResult link : matches(LINK, page)) {
+        Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+        assertThat(target).as("a link of %s", page).exists();
+        if (link.group(2) != null) {
+          assertThat(anchors(target)).as("%s in %s", link.group(), page).contains(link.group(2));
+        }
+      }
     }
-    assertThat(targets).isNotEmpty().allSatisfy(target -> assertThat(target).exists());
+  }
+
+  @Test
+  void theClassesThatContributorsAreSentToExist() throws IOException {
+    List<String> files = new ArrayList<>();
+    for (String module : List.of("offheap", "format", "sketches", "cli")) {
+      try (Stream<Path> sources = Files.walk(ROOT.resolve(module).resolve("src"))) {
+        sources.forEach(source -> files.add(source.getFileName().toString()));
+      }
+    }
+    for (String page : List.of("docs/architecture.md", "docs/stress.md")) {
+      assertThat(matches(CLASS_NAME, ROOT.resolve(page)))
+          .map(name -> name.group(1) + ".java")
+          .isNotEmpty()
+          .filteredOn(file -> !files.contains(file))
+          .as("missing classes of %s", page)
+          .isEmpty();
+    }
+  }
+
+  /** Returns the anchors that GitHub gives to the headings of a page. */
+  private static List<String> anchors(Path page) throws IOException {
+    return matches(HEADING, page).stream()
+        .map(heading -> heading.group(1).toLowerCase(Locale.ROOT))
+        .map(heading -> heading.replaceAll("[^\\w -]", "").replace(' ', '-'))
+        .toList();
+  }
+
+  private static List<MatchResult> matches(Pattern pattern, Path page) throws IOException {
+    return pattern.matcher(Files.readString(page)).results().toList();
   }
 
   private void check(String name, String source, String code) throws Exception {
@@ -119,7 +155,7 @@ class ManualTest {
 
   private static List<Path> pages() throws IOException {
     try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
-      return Stream.concat(Stream.of(ROOT.resolve("README.md")), docs.sorted())
+      return Stream.concat(Stream.of("README.md", "CHANGELOG.md").map(ROOT::resolve), docs.sorted())
           .filter(page -> page.toString().endsWith(".md"))
           .toList();
     }

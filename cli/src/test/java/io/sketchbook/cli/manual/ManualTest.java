@@ -48,8 +48,7 @@ class ManualTest extends CliTestBase {
       assertThat(block.group(1)).isEqualTo("console");
       for (String line : block.group(2).lines().toList()) {
         if (line.startsWith("$ ") || line.startsWith("> ")) {
-          // A thousand lines show that the benchmark's generator works.
-          script.append(line.substring(2).replace("i < 1e7", "i < 1e3")).append('\n');
+          script.append(line.substring(2)).append('\n');
         } else {
           shown.append(line).append('\n');
         }

@@ -9,7 +9,6 @@ import io.sketchbook.bench.count.WindowsSuite;
 import io.sketchbook.bench.filter.BloomSuite;
 import io.sketchbook.bench.filter.FilterKindsSuite;
 import io.sketchbook.bench.group.GroupsSuite;
-import io.sketchbook.bench.harness.Chart;
 import io.sketchbook.bench.harness.Comparison;
 import io.sketchbook.bench.harness.Experiment;
 import io.sketchbook.bench.harness.Harness;
@@ -29,6 +28,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -144,14 +144,12 @@ public final class Benchmarks implements Callable<Integer> {
     publish(
         harness.method() + omissions + new Report(results, targets).markdown(comparisons),
         directory);
-    for (Chart chart : fromSuites(suite -> suite.charts(maxKeys))) {
-      Optional<String> svg = chart.svg(results);
-      if (svg.isPresent()) {
-        Files.writeString(directory.resolve(chart.name() + ".svg"), svg.get());
-      }
-    }
+    Lab lab = new Lab(maxKeys, millis, targets, new HashMap<>());
+    suites.forEach(name -> name.suite.chart(lab, results));
+    saveCharts(lab, directory);
     for (Experiment experiment : experiments) {
-      publish(experiment.run(new Lab(maxKeys, millis, targets)), directory);
+      publish(experiment.run(lab), directory);
+      saveCharts(lab, directory);
     }
     publish(targets.summary(), directory);
     System.err.println("The report, any chart, JMH's results and its log are in " + directory);
@@ -166,6 +164,15 @@ public final class Benchmarks implements Callable<Integer> {
   private static void publish(String markdown, Path directory) throws IOException {
     Files.writeString(directory.resolve("report.md"), markdown, CREATE, APPEND);
     System.out.print(markdown);
+  }
+
+  private static void saveCharts(Lab lab, Path directory) throws IOException {
+    for (var chart : lab.charts().entrySet()) {
+      Optional<String> svg = chart.getValue().svg();
+      if (svg.isPresent()) {
+        Files.writeString(directory.resolve(chart.getKey() + ".svg"), svg.get());
+      }
+    }
   }
 
   private boolean isChosen(Object trial) {

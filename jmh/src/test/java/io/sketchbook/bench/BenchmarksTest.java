@@ -39,6 +39,7 @@ class BenchmarksTest {
       Path run = runs.findFirst().orElseThrow();
       assertThat(Files.readAllLines(run.resolve("report.md"))).isEqualTo(report);
       assertThat(run.resolve("results.json")).content().contains("GUAVA", "BLOOM", "rawData");
+      assertThat(run.resolve("bloom.svg")).content().contains(">Guava<");
     }
   }
 

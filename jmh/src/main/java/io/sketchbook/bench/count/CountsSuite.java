@@ -14,7 +14,10 @@ import static io.sketchbook.bench.count.Contender.TREE_MAP;
 import static io.sketchbook.bench.keys.Calls.BATCH;
 import static io.sketchbook.bench.keys.Calls.LONG;
 
+import io.sketchbook.bench.harness.Chart;
 import io.sketchbook.bench.harness.Comparison;
+import io.sketchbook.bench.harness.Lab;
+import io.sketchbook.bench.harness.Results;
 import io.sketchbook.bench.harness.Suite;
 import io.sketchbook.bench.keys.Calls;
 import io.sketchbook.bench.keys.Form;
@@ -62,6 +65,26 @@ public final class CountsSuite implements Suite {
                 "Ring of 100 nodes, `long` keys", List.of("query"), RING.entrant(100, LONG, 1))
             .faster(TREE_MAP.entrant(100, LONG, 1), 4)
             .showingAllocation());
+  }
+
+  @Override
+  public void chart(Lab lab, Results results) {
+    Chart chart = lab.chart("counts", "Nanoseconds a key, on one thread.");
+    chart
+        .panel("Count-Min of 1 MB, long keys", "add", "query")
+        .ours(results, COUNT_MIN.entrant(NARROW, BATCH, 1), COUNT_MIN.entrant(NARROW, LONG, 1))
+        .peers(
+            results,
+            SPARK.entrant(NARROW, LONG, 1),
+            DATASKETCHES_COUNT_MIN.entrant(NARROW, LONG, 1));
+    chart
+        .panel("Top 100 of Zipf strings", "add")
+        .ours(results, TOP_K.entrant(100, ZIPF.inBatches(), 1), TOP_K.entrant(100, ZIPF, 1))
+        .peers(results, DATASKETCHES_ITEMS.entrant(100, ZIPF, 1));
+    chart
+        .panel("HyperLogLog, long keys", "add")
+        .ours(results, HLL.entrant(0, BATCH, 1), HLL.entrant(0, LONG, 1))
+        .peers(results, HASH4J.entrant(0, LONG, 1), DATASKETCHES_HLL.entrant(0, LONG, 1));
   }
 
   private static Comparison topK(String how, int threads) {

@@ -11,6 +11,8 @@ import static io.sketchbook.bench.keys.Calls.URL;
 
 import io.sketchbook.bench.harness.Chart;
 import io.sketchbook.bench.harness.Comparison;
+import io.sketchbook.bench.harness.Lab;
+import io.sketchbook.bench.harness.Results;
 import io.sketchbook.bench.harness.Suite;
 import io.sketchbook.bench.keys.Calls;
 import java.util.List;
@@ -46,27 +48,18 @@ public final class BloomSuite implements Suite {
   }
 
   @Override
-  public List<Chart> charts(long maxKeys) {
-    return List.of(
-        new Chart(
-            "bloom",
-            "Nanoseconds to add a long key or find a present one, on one thread, at 1% false positives.",
-            List.of("add", "present"),
-            Stream.of(SMALL, LARGE)
-                .map(keys -> Math.min(keys, maxKeys))
-                .distinct()
-                .map(BloomSuite::panel)
-                .toList()));
-  }
-
-  private static Chart.Panel panel(long capacity) {
-    Lineup lineup = new Lineup(capacity);
-    return new Chart.Panel(
-        String.format(Locale.ROOT, "%,d keys", capacity),
-        Stream.of(BATCH, LONG).map(calls -> lineup.filter(BLOOM, calls).onEachMapping()).toList(),
-        Stream.of(FASTFILTER, DATASKETCHES, SPARK, GUAVA)
-            .map(peer -> lineup.filter(peer, LONG))
-            .toList());
+  public void chart(Lab lab, Results results) {
+    String caption = "Nanoseconds to add a long key or find a present one, at 1% false positives.";
+    for (long keys : List.of(SMALL, LARGE)) {
+      Lineup lineup = new Lineup(lab.shrink(keys));
+      Chart.Panel panel =
+          lab.chart("bloom", caption)
+              .panel(String.format(Locale.ROOT, "%,d keys", lineup.capacity()), "add", "present");
+      Stream.of(BATCH, LONG)
+          .forEach(calls -> panel.ours(results, lineup.filter(BLOOM, calls).onEachMapping()));
+      Stream.of(FASTFILTER, DATASKETCHES, SPARK, GUAVA)
+          .forEach(peer -> panel.peers(results, lineup.filter(peer, LONG)));
+    }
   }
 
   private static Comparison longs(Lineup lineup) {

@@ -5,6 +5,7 @@ import static io.sketchbook.bench.harness.Table.number;
 import io.sketchbook.KeyCount;
 import io.sketchbook.SketchStore;
 import io.sketchbook.bench.command.Shell;
+import io.sketchbook.bench.harness.Chart;
 import io.sketchbook.bench.harness.Comparison;
 import io.sketchbook.bench.harness.DataSketches;
 import io.sketchbook.bench.harness.Experiment;
@@ -21,6 +22,7 @@ public final class GroupsSuite implements Suite {
   private static final long VISITS = 10_000_000;
   private static final int TOP = 20;
   private static final double MILLION = 1e6;
+  private static final String OURS = "Keyed HyperLogLog";
   private static final String PIPELINE = "Redis `PFADD`, pipelined over a Unix socket";
 
   @Override
@@ -44,14 +46,19 @@ public final class GroupsSuite implements Suite {
       OurGroups ours = new OurGroups(store, visits);
       double single = lab.median(ours::addSingly);
       double batches = lab.median(ours::addInBatches);
+      Chart.Panel adds =
+          race.panel("Adds", "ns a pair").ours(OURS + ", batches", batches).ours(OURS, single);
       if (DataSketches.IS_AVAILABLE) {
+        double onHeap = mapNanos(lab, visits);
+        adds.peer("Map of DataSketches HllSketch", onHeap);
         String map = "`ConcurrentHashMap` of `HllSketch`";
-        race.add("batches, ns a pair", batches, map, mapNanos(lab, visits), 2);
+        race.add("batches, ns a pair", batches, map, onHeap, 2);
       }
       if (Redis.isInstalled()) {
         try (Redis redis = new Redis()) {
           RedisGroups theirs = new RedisGroups(redis);
           double pipelined = theirs.add(visits);
+          adds.peer("Redis PFADD, pipelined", pipelined);
           race.add("batches, ns a pair", batches, PIPELINE, pipelined, 6);
           race.add("single calls, ns a pair", single, PIPELINE, pipelined, 3);
           compareSizes(race, ours, redis);
@@ -80,19 +87,28 @@ public final class GroupsSuite implements Suite {
       throws IOException, InterruptedException {
     String peer = "Redis's `used_memory`";
     double used = redis.usedMemory() / MILLION;
-    race.add("the file, MB", ours.sketch().sizeInBytes() / MILLION, peer, used, 1);
-    race.add("the file once compacted, MB", ours.compactedBytes() / MILLION, peer, used, 1.5);
+    double file = ours.sketch().sizeInBytes() / MILLION;
+    double compacted = ours.compactedBytes() / MILLION;
+    race.add("the file, MB", file, peer, used, 1);
+    race.add("the file once compacted, MB", compacted, peer, used, 1.5);
+    race.panel("Size", "MB")
+        .ours(OURS + ", compacted", compacted)
+        .ours(OURS, file)
+        .peer(peer, used);
   }
 
   /** Redis caches each count until its next add, so its second ranking is a case of its own. */
   private static String compareTops(Race race, OurGroups ours, RedisGroups theirs)
       throws IOException, InterruptedException {
     double millis = race.lab().median(() -> Lab.nanos(() -> ours.sketch().top(TOP))) / MILLION;
+    Chart.Panel panel = race.panel("The top " + TOP + " pages", "ms").ours(OURS, millis);
     List<String> pages = List.of();
-    for (String peer : List.of("a Lua script in Redis", "the script again, on cached counts")) {
+    for (String peer : List.of("Redis, a Lua script", "Redis, again on cached counts")) {
       long start = System.nanoTime();
       pages = theirs.top(TOP);
-      race.add("`top(" + TOP + ")`, ms", millis, peer, (System.nanoTime() - start) / MILLION, 4);
+      double scriptMillis = (System.nanoTime() - start) / MILLION;
+      race.add("`top(" + TOP + ")`, ms", millis, peer, scriptMillis, 4);
+      panel.peer(peer, scriptMillis);
     }
     long shared =
         ours.sketch().top(TOP).stream().map(KeyCount::text).filter(pages::contains).count();
@@ -155,6 +171,11 @@ public final class GroupsSuite implements Suite {
     void add(String what, double ours, String peer, double theirs, double target) {
       table.add(
           what, number(ours), peer, number(theirs), lab.targets().judge(theirs / ours, target));
+    }
+
+    Chart.Panel panel(String title, String unit) {
+      String caption = "Distinct visitors by page, " + new Visits(lab.shrink(VISITS)) + ".";
+      return lab.chart("groups", caption).panel(title, unit);
     }
 
     void addAlone(String what, double ours) {

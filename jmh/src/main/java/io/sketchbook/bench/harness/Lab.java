@@ -5,18 +5,25 @@ import io.sketchbook.SketchStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.DoubleSupplier;
 
 /**
  * What an {@link Experiment} works with.
  *
  * @param millis the length of a JMH iteration, by which experiments scale their own lengths
+ * @param charts the charts so far, by the names of their files
  */
-public record Lab(long maxKeys, int millis, Targets targets) {
+public record Lab(long maxKeys, int millis, Targets targets, Map<String, Chart> charts) {
   private static final int MIN_ROUNDS = 4;
 
   public long shrink(long keys) {
     return Math.min(keys, maxKeys);
+  }
+
+  /** Returns the chart of this name, to which several experiments may add panels. */
+  public Chart chart(String name, String caption) {
+    return charts.computeIfAbsent(name, unused -> new Chart(caption));
   }
 
   public SketchStore newStore() throws IOException {

@@ -1,5 +1,6 @@
 package io.sketchbook.bench.harness;
 
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -7,6 +8,13 @@ import java.util.Map;
  * fixtures.
  */
 public record Results(
-    Map<Trial, Double> nanos,
-    Map<Trial, Double> bytes,
-    Map<Fixture, Map<String, String>> figures) {}
+    Map<Trial, Double> nanos, Map<Trial, Double> bytes, Map<Fixture, Map<String, String>> figures) {
+
+  /** Returns an entrant's time for each operation on its default mapping, or NaN if it has none. */
+  double[] nanos(Entrant entrant, List<String> operations) {
+    return operations.stream()
+        .map(operation -> entrant.trial(operation, Entrant.MAPPINGS.get(0)))
+        .mapToDouble(trial -> nanos.getOrDefault(trial, Double.NaN))
+        .toArray();
+  }
+}

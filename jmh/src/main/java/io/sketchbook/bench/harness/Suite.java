@@ -19,8 +19,6 @@ public interface Suite {
     return "";
   }
 
-  /** Returns charts of trials that the comparisons have. */
-  default List<Chart> charts(long maxKeys) {
-    return List.of();
-  }
+  /** Charts the trials that ran. An experiment charts its own figures. */
+  default void chart(Lab lab, Results results) {}
 }

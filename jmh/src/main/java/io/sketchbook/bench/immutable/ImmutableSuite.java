@@ -5,10 +5,12 @@ import static io.sketchbook.bench.immutable.Contender.IMMUTABLE;
 import static io.sketchbook.bench.immutable.Contender.PARQUET;
 import static io.sketchbook.bench.immutable.Contender.XOR8;
 
+import io.sketchbook.bench.harness.Chart;
 import io.sketchbook.bench.harness.Comparison;
 import io.sketchbook.bench.harness.Entrant;
 import io.sketchbook.bench.harness.Experiment;
 import io.sketchbook.bench.harness.Lab;
+import io.sketchbook.bench.harness.Results;
 import io.sketchbook.bench.harness.Suite;
 import io.sketchbook.bench.harness.Table;
 import java.io.IOException;
@@ -45,6 +47,27 @@ public final class ImmutableSuite implements Suite {
     return List.of(
         new Experiment("immutable-build-large", lab -> oneBuild(lab, LARGE / 10)),
         new Experiment("immutable-build-largest", lab -> oneBuild(lab, LARGE)));
+  }
+
+  @Override
+  public void chart(Lab lab, Results results) {
+    Chart chart = lab.chart("immutable", "Nanoseconds a long key, at 1% false positives.");
+    for (int size : List.of(MEDIUM, LARGE)) {
+      int keys = (int) lab.shrink(size);
+      chart
+          .panel(String.format(Locale.ROOT, "Queries, %,d keys", keys), "present", "absent")
+          .ours(results, query(IMMUTABLE, keys, true), query(IMMUTABLE, keys, false))
+          .peers(
+              results,
+              query(XOR8, keys, false),
+              query(PARQUET, keys, false),
+              query(GUAVA, keys, false));
+    }
+    int keys = (int) lab.shrink(MEDIUM);
+    chart
+        .panel(String.format(Locale.ROOT, "Builds, %,d keys", keys), "build")
+        .ours(results, build(IMMUTABLE, keys))
+        .peers(results, build(XOR8, keys), build(PARQUET, keys), build(GUAVA, keys));
   }
 
   private static Comparison singleCalls(int keys, double overGuava) {

@@ -27,6 +27,8 @@ import java.util.function.DoubleSupplier;
 public final class SetsSuite implements Suite {
   private static final double FPP = 1e-9;
   private static final long FIRST_GUESS = 10_000;
+  private static final String NAME = "keys";
+  private static final String SCALABLE = "scalable filter";
 
   /** Up to this size a figure is a median, and beyond it one run. */
   private static final long REPEATED_UP_TO = 1_000_000;
@@ -48,49 +50,32 @@ public final class SetsSuite implements Suite {
 
   private static String addsAndQueries(Lab lab, long count) throws IOException {
     Numbers keys = new Numbers(0, count);
-    Numbers absent = new Numbers(count, count);
     Table table =
         new Table("ns a key", "fingerprint set", "peer", "peer's ns", "times as fast (target)");
     try (SketchStore store = lab.newStore()) {
       Race race = new Race(lab, store, keys, table);
       FilterSpec<?> scalable = ScalableBloomSpec.of(FIRST_GUESS, FPP);
-      double batches = race.fill("set", FingerprintSetSpec.of(), keys::addTo);
-      race.add(
-          "adds in batches, from empty",
-          batches,
-          "scalable filter",
-          race.fill("peer", scalable, keys::addTo),
-          2.5);
-      race.add(
-          "adds in batches, from empty",
-          batches,
-          "`LongOpenHashSet`",
-          race.time(() -> fillOnHeap(count)),
-          2);
-      race.add(
-          "present keys in batches",
-          race.ask("set", keys),
-          "scalable filter",
-          race.ask("peer", keys),
-          2);
-      race.add(
-          "absent keys in batches",
-          race.ask("set", absent),
-          "scalable filter",
-          race.ask("peer", absent),
-          2);
-      race.add(
-          "single adds, from empty",
-          race.fill("set", FingerprintSetSpec.of(), keys::addEachTo),
-          "scalable filter",
-          race.fill("peer", scalable, keys::addEachTo),
-          4);
-      race.add(
-          "adds in batches, with a size hint",
-          race.fill("set", FingerprintSetSpec.of().withSizeHint(count), keys::addTo),
-          "fixed filter",
-          race.fill("peer", BloomSpec.of(count, FPP), keys::addTo),
-          3);
+      double[] batches = race.fillAndAsk(FingerprintSetSpec.of());
+      double[] theirBatches = race.fillAndAsk(scalable);
+      double onHeap = race.time(() -> fillOnHeap(count));
+      double singles = race.fill(FingerprintSetSpec.of(), keys::addEachTo);
+      double theirSingles = race.fill(scalable, keys::addEachTo);
+      race.add("adds in batches, from empty", batches[0], SCALABLE, theirBatches[0], 2.5);
+      race.add("adds in batches, from empty", batches[0], "`LongOpenHashSet`", onHeap, 2);
+      race.add("present keys in batches", batches[1], SCALABLE, theirBatches[1], 2);
+      race.add("absent keys in batches", batches[2], SCALABLE, theirBatches[2], 2);
+      race.add("single adds, from empty", singles, SCALABLE, theirSingles, 4);
+      double hinted = race.fill(FingerprintSetSpec.of().withSizeHint(count), keys::addTo);
+      double fixed = race.fill(BloomSpec.of(count, FPP), keys::addTo);
+      race.add("adds in batches, with a size hint", hinted, "fixed filter", fixed, 3);
+      lab.chart("dedupe", "Nanoseconds a long key, on one thread. Adds include all growth.")
+          .panel(String.format(Locale.ROOT, "%,d keys", count), "add", "present", "absent")
+          .ours("Fingerprint set, size hint, batches", hinted)
+          .ours("Fingerprint set, batches", batches)
+          .ours("Fingerprint set", singles)
+          .peer("Scalable Bloom at 1e-9, batches", theirBatches)
+          .peer("Scalable Bloom at 1e-9", theirSingles)
+          .peer("fastutil LongOpenHashSet", onHeap);
     }
     return table.section(
         String.format(Locale.ROOT, "A fingerprint set of %,d keys, beside filters at 1e-9", count));
@@ -108,20 +93,25 @@ public final class SetsSuite implements Suite {
 
   private record Race(Lab lab, SketchStore store, Numbers keys, Table table) {
     /** Times the adds to a new sketch, but not its creation. */
-    double fill(String name, FilterSpec<?> spec, Consumer<MembershipFilter> adds) {
+    double fill(FilterSpec<?> spec, Consumer<MembershipFilter> adds) {
       return measure(
           () -> {
-            store.delete(name);
-            MembershipFilter filter = store.openOrCreate(name, spec);
+            store.delete(NAME);
+            MembershipFilter filter = store.openOrCreate(NAME, spec);
             double nanos = Lab.nanos(() -> adds.accept(filter));
             filter.sync(); // Or its write-back would slow the next contender.
             return nanos;
           });
     }
 
-    double ask(String name, Numbers asked) {
-      MembershipFilter filter = store.open(name, MembershipFilter.class);
-      return time(() -> asked.foundIn(filter));
+    /** Returns the times, in batches, of the adds and of queries for present and absent keys. */
+    double[] fillAndAsk(FilterSpec<?> spec) {
+      double adds = fill(spec, keys::addTo);
+      MembershipFilter filter = store.open(NAME, MembershipFilter.class);
+      Numbers absent = new Numbers(keys.count(), keys.count());
+      return new double[] {
+        adds, time(() -> keys.foundIn(filter)), time(() -> absent.foundIn(filter))
+      };
     }
 
     double time(Runnable work) {

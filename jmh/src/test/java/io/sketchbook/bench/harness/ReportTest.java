@@ -56,15 +56,22 @@ class ReportTest {
 
   @Test
   void chartsWhatRanToOneScale() {
-    Chart.Panel panel = new Chart.Panel("a < b", List.of(ours), List.of(slow, quick));
-    Chart chart = new Chart("name", "caption", List.of("add"), List.of(panel));
-    Map<Trial, Double> nanos = Map.of(ours.trial("add", ""), 10.0, slow.trial("add", ""), 50.0);
+    Map<Trial, Double> nanos = Map.of(ours.trial("add", ""), 10.0, slow.trial("query", ""), 50.0);
+    Results results = new Results(nanos, Map.of(), Map.of());
+    Chart chart = new Chart("caption");
+    chart.panel("unrun", "add").peers(results, quick);
+    assertThat(chart.svg()).isEmpty();
 
-    assertThat(chart.svg(new Results(nanos, Map.of(), Map.of())).orElseThrow())
-        .containsSubsequence(
-            "a &lt; b", "ours", "width=\"39\"", "10.0", "slow", "width=\"195\"", "50.0")
-        .doesNotContain("quick");
-    assertThat(chart.svg(new Results(Map.of(), Map.of(), Map.of()))).isEmpty();
+    chart
+        .panel("a < b", "add", "query")
+        .ours(results, ours)
+        .peers(results, slow, quick)
+        .peer("`experiment`", 30);
+    assertThat(chart.svg().orElseThrow())
+        .containsSubsequence("a &lt; b", "ours", "width=\"39\"", "10.0")
+        .containsSubsequence("slow", "x=\"510\"", "width=\"195\"", "50.0")
+        .containsSubsequence(">experiment<", "width=\"117\"", "30.0")
+        .doesNotContain("quick", "unrun", "NaN");
   }
 
   private static Entrant entrant(String name) {

@@ -1,5 +1,8 @@
 package io.sketchbook;
 
+import static io.sketchbook.format.internal.StateWord.BYTE_KEYS;
+import static io.sketchbook.format.internal.StateWord.HASHED_KEYS;
+import static io.sketchbook.format.internal.StateWord.LONG_KEYS;
 import static java.nio.channels.FileChannel.MapMode.READ_ONLY;
 
 import io.sketchbook.format.KeyHash;
@@ -20,6 +23,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Set;
 import java.util.UUID;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.agrona.DirectBuffer;
@@ -128,6 +132,14 @@ public final class ImmutableFilter implements ReadableFilter {
     return table.layout.keys();
   }
 
+  /**
+   * {@return the forms in which the keys were added} They reveal a filter that was built from
+   * numbers while its reader asks for strings.
+   */
+  public Set<KeyForm> keyForms() {
+    return KeyForm.withFlags(flag -> (FuseLayout.keyForms(bytes) & flag) != 0);
+  }
+
   /** {@return the chance that a key which was not added is reported as present} */
   public double expectedFpp() {
     return count() == 0 ? 0 : Math.scalb(1.0, -table.layout.cellBits());
@@ -182,6 +194,7 @@ public final class ImmutableFilter implements ReadableFilter {
   public static final class Builder {
     private final int cellBits;
     private final DistinctHashes hashes = new DistinctHashes();
+    private int keyForms;
 
     private Builder(int cellBits) {
       this.cellBits = cellBits;
@@ -194,7 +207,7 @@ public final class ImmutableFilter implements ReadableFilter {
      * @return this builder
      */
     public Builder add(String key) {
-      return addHash(KeyHash.of(key));
+      return insert(KeyHash.of(key), BYTE_KEYS);
     }
 
     /**
@@ -204,7 +217,7 @@ public final class ImmutableFilter implements ReadableFilter {
      * @return this builder
      */
     public Builder add(long key) {
-      return addHash(KeyHash.of(key));
+      return insert(KeyHash.of(key), LONG_KEYS);
     }
 
     /**
@@ -214,7 +227,7 @@ public final class ImmutableFilter implements ReadableFilter {
      * @return this builder
      */
     public Builder add(UUID key) {
-      return addHash(KeyHash.of(key));
+      return insert(KeyHash.of(key), BYTE_KEYS);
     }
 
     /**
@@ -224,7 +237,7 @@ public final class ImmutableFilter implements ReadableFilter {
      * @return this builder
      */
     public Builder add(Key key) {
-      return addHash(Key.hashOf(key));
+      return insert(Key.hashOf(key), key.form());
     }
 
     /**
@@ -234,7 +247,7 @@ public final class ImmutableFilter implements ReadableFilter {
      * @return this builder
      */
     public Builder add(byte[] key) {
-      return addHash(KeyHash.of(key));
+      return insert(KeyHash.of(key), BYTE_KEYS);
     }
 
     /**
@@ -246,7 +259,7 @@ public final class ImmutableFilter implements ReadableFilter {
      * @return this builder
      */
     public Builder add(byte[] key, int offset, int length) {
-      return addHash(KeyHash.of(key, offset, length));
+      return insert(KeyHash.of(key, offset, length), BYTE_KEYS);
     }
 
     /**
@@ -256,7 +269,7 @@ public final class ImmutableFilter implements ReadableFilter {
      * @return this builder
      */
     public Builder add(ByteBuffer key) {
-      return addHash(KeyHash.of(key));
+      return insert(KeyHash.of(key), BYTE_KEYS);
     }
 
     /**
@@ -266,7 +279,7 @@ public final class ImmutableFilter implements ReadableFilter {
      * @return this builder
      */
     public Builder add(DirectBuffer key) {
-      return addHash(KeyHash.of(key));
+      return insert(KeyHash.of(key), BYTE_KEYS);
     }
 
     /**
@@ -278,7 +291,7 @@ public final class ImmutableFilter implements ReadableFilter {
      * @return this builder
      */
     public Builder add(DirectBuffer key, int offset, int length) {
-      return addHash(KeyHash.of(key, offset, length));
+      return insert(KeyHash.of(key, offset, length), BYTE_KEYS);
     }
 
     /**
@@ -288,7 +301,7 @@ public final class ImmutableFilter implements ReadableFilter {
      * @return this builder
      */
     public Builder add(BytesStore<?, ?> key) {
-      return addHash(KeyHash.of(key));
+      return insert(KeyHash.of(key), BYTE_KEYS);
     }
 
     /**
@@ -300,7 +313,7 @@ public final class ImmutableFilter implements ReadableFilter {
      * @return this builder
      */
     public Builder add(BytesStore<?, ?> key, long offset, long length) {
-      return addHash(KeyHash.of(key, offset, length));
+      return insert(KeyHash.of(key, offset, length), BYTE_KEYS);
     }
 
     /**
@@ -310,8 +323,7 @@ public final class ImmutableFilter implements ReadableFilter {
      * @return this builder
      */
     public Builder addHash(long hash) {
-      hashes.add(hash);
-      return this;
+      return insert(hash, HASHED_KEYS);
     }
 
     /**
@@ -321,6 +333,7 @@ public final class ImmutableFilter implements ReadableFilter {
      * @return this builder
      */
     public Builder addAll(KeyBatch batch) {
+      keyForms |= batch.keys.keyForms();
       for (int i = 0; i < batch.size(); i++) {
         hashes.add(batch.hash(i));
       }
@@ -328,13 +341,19 @@ public final class ImmutableFilter implements ReadableFilter {
     }
 
     /**
-     * Builds the filter. The same keys and rate always give the same bytes. The builder keeps its
-     * keys, and may be given more.
+     * Builds the filter. The same keys, in the same {@linkplain KeyForm forms}, and the same rate
+     * always give the same bytes. The builder keeps its keys, and may be given more.
      *
      * @return a new buffer, whose whole array is the filter
      */
     public ByteBuffer build() {
-      return Peeling.build(hashes.toArray(), cellBits).order(ByteOrder.BIG_ENDIAN);
+      return Peeling.build(hashes.toArray(), cellBits, keyForms).order(ByteOrder.BIG_ENDIAN);
+    }
+
+    private Builder insert(long hash, int form) {
+      keyForms |= form;
+      hashes.add(hash);
+      return this;
     }
   }
 }

@@ -1,11 +1,14 @@
 package io.sketchbook;
 
 import io.sketchbook.format.internal.StateWord;
+import java.util.EnumSet;
 import java.util.Set;
+import java.util.function.IntPredicate;
 
 /**
- * The form in which keys were given to a sketch, as {@link Sketch#keyForms} reports it. The form
- * matters because the number 42 and the string "42" are different keys.
+ * The form in which keys were given to a sketch, as {@link Sketch#keyForms} and {@link
+ * ImmutableFilter#keyForms} report it. The form matters because the number 42 and the string "42"
+ * are different keys.
  */
 public enum KeyForm {
   /** Strings, UUIDs, arrays, buffers, and every {@link Key} other than a single number. */
@@ -19,6 +22,13 @@ public enum KeyForm {
 
   KeyForm(int flag) {
     this.flag = flag;
+  }
+
+  /** Returns the forms whose flags pass a test. */
+  static Set<KeyForm> withFlags(IntPredicate isSet) {
+    Set<KeyForm> forms = EnumSet.allOf(KeyForm.class);
+    forms.removeIf(form -> !isSet.test(form.flag));
+    return forms;
   }
 
   /**

@@ -4,7 +4,6 @@ import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.internal.file.SketchFile;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.store.Handle;
-import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
@@ -134,9 +133,7 @@ public abstract class Sketch implements AutoCloseable {
   /** Returns the forms for which the state word has the flag that a function gives. */
   final Set<KeyForm> forms(IntUnaryOperator flagOf) {
     long state = read(kernel -> kernel.host.state());
-    Set<KeyForm> forms = EnumSet.allOf(KeyForm.class);
-    forms.removeIf(form -> !StateWord.has(state, flagOf.applyAsInt(form.flag)));
-    return forms;
+    return KeyForm.withFlags(flag -> StateWord.has(state, flagOf.applyAsInt(flag)));
   }
 
   final void mergeFrom(Sketch other) {

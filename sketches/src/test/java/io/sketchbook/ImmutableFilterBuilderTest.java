@@ -1,5 +1,8 @@
 package io.sketchbook;
 
+import static io.sketchbook.KeyForm.BYTES;
+import static io.sketchbook.KeyForm.HASH;
+import static io.sketchbook.KeyForm.LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -8,6 +11,8 @@ import io.sketchbook.support.KeyViews;
 import io.sketchbook.testkit.ChildJvm;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
@@ -18,12 +23,11 @@ class ImmutableFilterBuilderTest {
   void everyFormOfAKeyGivesTheSameFilter() {
     KeyViews key = KeyViews.of(7);
     KeyBatch batch = new KeyBatch(1);
-    batch.add(key.number);
+    batch.add(key.text);
     ByteBuffer expected = builder().add(key.text).build();
     assertThat(ImmutableFilter.wrap(expected).mightContain(key.array)).isTrue();
     assertThat(
             List.of(
-                builder().add(key.number),
                 builder().add(new Key().add(key.text)),
                 builder().add(key.array),
                 builder().add(key.padded, 3, 8),
@@ -33,12 +37,32 @@ class ImmutableFilterBuilderTest {
                 builder().add(key.paddedAgrona, 3, 8),
                 builder().add(key.chronicle),
                 builder().add(key.paddedChronicle, 3, 8),
-                builder().addHash(KeyHash.of(key.text)),
                 builder().addAll(batch)))
         .extracting(ImmutableFilter.Builder::build)
         .containsOnly(expected);
     assertThat(builder().add(new UUID(1, 2)).build())
         .isEqualTo(builder().add(ByteBuffer.allocate(16).putLong(1).putLong(2).flip()).build());
+  }
+
+  @Test
+  void aFilterRecordsTheFormsOfItsKeys() {
+    KeyViews key = KeyViews.of(7);
+    KeyBatch batch = new KeyBatch(1);
+    batch.add(key.number);
+    Map.of(
+            builder().add(key.text), Set.of(BYTES),
+            builder().add(key.number), Set.of(LONG),
+            builder().add(new Key().add(key.number)), Set.of(LONG),
+            builder().addAll(batch), Set.of(LONG),
+            builder().addHash(KeyHash.of(key.text)), Set.of(HASH),
+            builder().add(key.text).addAll(batch), Set.of(BYTES, LONG))
+        .forEach(
+            (builder, forms) -> {
+              ImmutableFilter filter = ImmutableFilter.wrap(builder.build());
+              assertThat(filter.keyForms()).isEqualTo(forms);
+              assertThat(filter.mightContain(key.array)).isTrue();
+              assertThat(filter.count()).isOne();
+            });
   }
 
   @Test
@@ -48,6 +72,7 @@ class ImmutableFilterBuilderTest {
     LongStream.range(0, 1000).forEach(batch::add);
     assertThat(LongStream.range(0, 1000)).noneMatch(empty::mightContain);
     assertThat(empty.mightContainAll(batch, new boolean[1000])).isZero();
+    assertThat(empty.keyForms()).isEmpty();
     assertThat(empty.count()).isZero();
     assertThat(empty.expectedFpp()).isZero();
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.sketchbook.ImmutableFilter;
+import io.sketchbook.KeyForm;
 import io.sketchbook.format.SketchFormatException;
 import io.sketchbook.support.Golden;
 import io.sketchbook.support.Specimen;
@@ -33,6 +34,7 @@ class ImmutableFormatTest {
     ImmutableFilter filter = wrap(golden);
     ReferenceImmutable reference = new ReferenceImmutable(golden);
     assertThat(reference.isValid()).isTrue();
+    assertThat(filter.keyForms()).containsExactly(KeyForm.BYTES);
     assertThat(filter.count()).isEqualTo(Golden.KEYS);
     assertThat(LongStream.range(0, Golden.KEYS).mapToObj(Specimen::key))
         .allMatch(filter::mightContain);

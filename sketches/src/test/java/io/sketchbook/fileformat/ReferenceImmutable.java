@@ -26,7 +26,7 @@ final class ReferenceImmutable {
         && bytes.get(13) >= 1
         && bytes.get(13) <= 30
         && (bytes.get(14) & 0xFF) <= 15
-        && bytes.get(15) == 0
+        && (bytes.get(15) & 0xFF) <= 7
         && field(16) >= 1
         && cells() <= 1 << 29
         && field(20) <= Math.min(cells(), 400_000_000)

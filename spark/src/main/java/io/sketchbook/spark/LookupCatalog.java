@@ -42,18 +42,23 @@ public final class LookupCatalog implements FunctionCatalog {
 
   /** Ships a sketch as it is now, and returns the column of its answers. */
   static Column column(SparkSession spark, Sketch sketch, Question question, List<Column> parts) {
-    if (parts.size() > 1 && KeyForm.BYTES.conflictsWith(sketch.keyForms())) {
-      throw new IllegalArgumentException(
-          "the keys of '%s' are %s, so no key of the columns %s would be found; ask with one column"
-              .formatted(sketch.name(), sketch.keyForms(), parts));
-    }
+    requireFindable(sketch.name(), sketch.keyForms(), parts);
     return call(spark, ShippedSketch.ship(registerIn(spark), sketch), question, parts);
   }
 
   /** Ships an immutable filter, and returns the column of its answers. */
   static Column column(SparkSession spark, ImmutableFilter filter, List<Column> parts) {
+    requireFindable(ShippedSketch.FILTER_NAME, filter.keyForms(), parts);
     return call(
         spark, ShippedSketch.ship(registerIn(spark), filter), Question.MIGHT_CONTAIN, parts);
+  }
+
+  private static void requireFindable(String name, Set<KeyForm> held, List<Column> parts) {
+    if (parts.size() > 1 && KeyForm.BYTES.conflictsWith(held)) {
+      throw new IllegalArgumentException(
+          "the keys of '%s' are %s, so no key of the columns %s would be found; ask with one column"
+              .formatted(name, held, parts));
+    }
   }
 
   private static Column call(

@@ -37,6 +37,9 @@ import org.apache.spark.sql.SparkSession;
  */
 record ShippedSketch(String name, Set<KeyForm> keyForms, String copyName, Instant moment)
     implements Serializable {
+  /** What messages call an immutable filter, which has no name. */
+  static final String FILTER_NAME = "immutable-filter";
+
   private static final String COPY = "copy";
   private static final String SUFFIX = ".sketch";
   private static final String FILTER_SUFFIX = ".filter";
@@ -66,7 +69,7 @@ record ShippedSketch(String name, Set<KeyForm> keyForms, String copyName, Instan
       }
       String copyName = "sketchbook-" + digest(copy) + FILTER_SUFFIX;
       SessionFiles.send(sessions, copy, copyName);
-      return new ShippedSketch("immutable-filter", Set.of(), copyName, Instant.EPOCH);
+      return new ShippedSketch(FILTER_NAME, filter.keyForms(), copyName, Instant.EPOCH);
     } catch (IOException e) {
       throw new UncheckedIOException("cannot ship " + filter + ": " + e.getMessage(), e);
     }

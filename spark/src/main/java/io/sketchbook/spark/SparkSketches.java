@@ -324,7 +324,7 @@ public final class SparkSketches {
    * Spark's {@code AnalysisException}, before any job, if the column's values cannot be keys.
    *
    * @param spark the session that will run the query
-   * @param filter the filter, which does not know whether its keys were numbers or text
+   * @param filter the filter
    * @param key the column of keys, in the form in which they were added
    * @return a boolean column that is false only for a key that the filter lacks, and null where the
    *     key is
@@ -341,11 +341,12 @@ public final class SparkSketches {
    * cannot be keys.
    *
    * @param spark the session that will run the query
-   * @param filter the filter, which does not know the form of its keys
+   * @param filter the filter
    * @param parts the columns that are the parts of each key, in order
    * @return a boolean column that is false only for a key that the filter lacks, and null where any
    *     part is
-   * @throws IllegalArgumentException if there is no column
+   * @throws IllegalArgumentException if there is no column, or there are several and the filter
+   *     holds only {@code long} keys
    * @throws UncheckedIOException if the copy cannot be written
    */
   public static Column mightContain(

@@ -191,6 +191,17 @@ class KeyPartsTest extends LocalFixture {
   }
 
   @Test
+  void anImmutableFilterRefusesKeysOfAnotherForm() {
+    ImmutableFilter numbers = ImmutableFilter.wrap(ImmutableFilter.builder(0.1).add(7).build());
+    assertThatThrownBy(() -> orders(1).where(mightContain(spark, numbers, col("tenant"))).count())
+        .isInstanceOf(AnalysisException.class)
+        .hasMessageContaining("the keys of 'immutable-filter' are [LONG]");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> mightContain(spark, numbers, List.of(col("tenant"), col("id"))))
+        .withMessageContaining("the keys of 'immutable-filter' are [LONG]");
+  }
+
+  @Test
   @SuppressWarnings("NullAway") // The nulls are the test.
   void aNullArgumentNamesItsParameter() {
     Dataset<Row> rows = orders(1);

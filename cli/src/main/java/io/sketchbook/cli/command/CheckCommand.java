@@ -1,5 +1,6 @@
 package io.sketchbook.cli.command;
 
+import io.sketchbook.ImmutableFilter;
 import io.sketchbook.MembershipFilter;
 import io.sketchbook.ReadableFilter;
 import io.sketchbook.Sketch;
@@ -60,7 +61,9 @@ final class CheckCommand extends InputCommand {
   @Override
   int run(InputFiles input) throws IOException {
     if (filterFile != null) {
-      print(input, filterFile.toString(), FilterFile.read(filterFile));
+      ImmutableFilter filter = FilterFile.read(filterFile);
+      keys.formAmong(filter.keyForms(), filterFile.toString());
+      print(input, filterFile.toString(), filter);
     } else if (firstArgument != null) {
       String name = firstArgument;
       try (SketchStore store = openStoreReadOnly()) {

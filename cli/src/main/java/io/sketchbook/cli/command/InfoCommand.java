@@ -4,6 +4,7 @@ import io.sketchbook.ImmutableFilter;
 import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
 import io.sketchbook.cli.console.Progress;
+import io.sketchbook.cli.kind.ReportFields;
 import io.sketchbook.cli.kind.SketchReport;
 import io.sketchbook.cli.report.Report;
 import io.sketchbook.cli.report.ReportFormat;
@@ -52,6 +53,7 @@ final class InfoCommand extends Subcommand {
             .put("keys", filter.count())
             .put("fpp", filter.expectedFpp())
             .putBytes("size", filter.sizeInBytes());
+    ReportFields.putForms(report, "keyForms", filter.keyForms());
     return filter.count() == 0
         ? report
         : report.put("bitsPerKey", (double) Byte.SIZE * filter.sizeInBytes() / filter.count());

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /** The fields that the reports of several families have. */
-final class ReportFields {
+public final class ReportFields {
   private ReportFields() {}
 
   static void putStandardError(Report report, double error) {
@@ -22,7 +22,7 @@ final class ReportFields {
         .put("upperBound", bounds.upper());
   }
 
-  static void putForms(Report report, String key, Set<KeyForm> forms) {
+  public static void putForms(Report report, String key, Set<KeyForm> forms) {
     report.put(key, forms.stream().map(ReportFields::label).toList());
   }
 

@@ -5,6 +5,7 @@ import io.sketchbook.KeyedHyperLogLog;
 import io.sketchbook.Sketch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -23,7 +24,12 @@ public final class KeyFormOption {
 
   /** Returns the form that the option gives, and refuses it if the sketch's keys have another. */
   public KeyForm formFor(Sketch sketch) {
-    return Form.agreeingWith(sketch.keyForms(), ofWholeKey(), sketch.name(), "keys");
+    return formAmong(sketch.keyForms(), sketch.name());
+  }
+
+  /** Does the same for anything of that name whose keys have these forms. */
+  public KeyForm formAmong(Set<KeyForm> held, String name) {
+    return Form.agreeingWith(held, ofWholeKey(), name, "keys");
   }
 
   public KeyForm form() {

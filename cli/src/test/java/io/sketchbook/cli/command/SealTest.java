@@ -49,6 +49,17 @@ class SealTest extends CliTestBase {
   }
 
   @Test
+  void keysOfAnotherFormAreRefused() {
+    run("seal " + filter, "7\n").succeeds();
+    run("check --keys long --filter " + filter, "7\n").failsWith("keys.filter", "drop --keys long");
+
+    run("seal --keys long " + filter, "7\n").succeeds();
+    run("check --filter " + filter, "7\n").failsWith("holds long keys; add --keys long");
+    assertThat(run("info --json --filter " + filter).succeeds())
+        .contains("\"keyForms\":[\"long\"]");
+  }
+
+  @Test
   void anEmptyFileOrAFilterIsReplacedThroughALinkWhileItsReadersGoOn() throws IOException {
     Path link = Files.createSymbolicLink(directory.resolve("link"), Files.createFile(filter));
     run("seal " + link, "old\n").succeeds();

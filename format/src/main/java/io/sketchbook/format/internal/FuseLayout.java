@@ -14,7 +14,7 @@ import java.util.zip.CRC32C;
  * <pre>
  *  0  magic "SKETCHIF"
  *  8  version (32 bits)
- * 12  hash id, cell bits, segment bits, zero (8 bits each)
+ * 12  hash id, cell bits, segment bits, key forms (8 bits each)
  * 16  segments, keys, attempt (32 bits each)
  * 28  the cells, packed from the lowest bit up; 4 zero bytes; CRC-32C of all before it
  * </pre>
@@ -32,6 +32,7 @@ public record FuseLayout(int cellBits, int segmentBits, int segments, int keys, 
   /** With these, the last cell too can be read as 8 bytes. */
   private static final int TRAILER_BYTES = 8;
 
+  private static final int KEY_FORMS_OFFSET = 15;
   private static final int VERSION = 1;
   private static final byte XXH3_64 = 1;
   private static final ByteBuffer MAGIC = ByteBuffer.wrap("SKETCHIF".getBytes(US_ASCII));
@@ -57,7 +58,7 @@ public record FuseLayout(int cellBits, int segmentBits, int segments, int keys, 
     Header.requireKnownVersion(bytes.getInt(8), VERSION, source);
     try {
       Require.inRange("the hash id", bytes.get(12), XXH3_64, XXH3_64);
-      Require.inRange("the spare byte", bytes.get(15), 0, 0);
+      Require.inRange("the forms of the keys", keyForms(bytes), 0, StateWord.KEY_FORMS);
       FuseLayout layout =
           new FuseLayout(
               bytes.get(13), bytes.get(14), bytes.getInt(16), bytes.getInt(20), bytes.getInt(24));
@@ -73,6 +74,11 @@ public record FuseLayout(int cellBits, int segmentBits, int segments, int keys, 
     }
   }
 
+  /** Returns the forms in which a filter's keys were added, as the flags of a state word. */
+  public static int keyForms(ByteBuffer bytes) {
+    return bytes.get(KEY_FORMS_OFFSET);
+  }
+
   public int cells() {
     return (segments + 2) << segmentBits;
   }
@@ -81,7 +87,7 @@ public record FuseLayout(int cellBits, int segmentBits, int segments, int keys, 
     return CELLS_OFFSET + (int) (((long) cells() * cellBits + 7) / Byte.SIZE) + TRAILER_BYTES;
   }
 
-  /** Returns the bytes of a filter whose cells are zeros, and that has no checksum yet. */
+  /** Returns the bytes of a filter whose cells are zeros, and that is not sealed yet. */
   public ByteBuffer allocate() {
     ByteBuffer bytes = ByteBuffer.allocate(byteSize()).order(LITTLE_ENDIAN);
     bytes.put(MAGIC.duplicate()).putInt(VERSION);
@@ -89,8 +95,9 @@ public record FuseLayout(int cellBits, int segmentBits, int segments, int keys, 
     return bytes.putInt(segments).putInt(keys).putInt(attempt).clear();
   }
 
-  /** Gives what {@link #allocate} returned its checksum. */
-  public static ByteBuffer seal(ByteBuffer bytes) {
+  /** Gives what {@link #allocate} returned the forms of its keys, and its checksum. */
+  public static ByteBuffer seal(ByteBuffer bytes, int keyForms) {
+    bytes.put(KEY_FORMS_OFFSET, (byte) keyForms);
     return bytes.putInt(bytes.limit() - Integer.BYTES, checksum(bytes));
   }
 

@@ -40,13 +40,13 @@ public final class Peeling {
     order = new int[placeSums.length + 1];
   }
 
-  /** Returns the bytes of a filter for distinct hashes. */
-  public static ByteBuffer build(long[] hashes, int cellBits) {
+  /** Returns the bytes of a filter for distinct hashes, of keys in the given forms. */
+  public static ByteBuffer build(long[] hashes, int cellBits, int keyForms) {
     for (int attempt = 0; ; attempt++) {
       FuseLayout layout = plan(hashes.length, cellBits, attempt);
       ByteBuffer bytes = layout.allocate();
       if (new Peeling(new FuseTable(layout, bytes)).fill(hashes)) {
-        return FuseLayout.seal(bytes);
+        return FuseLayout.seal(bytes, keyForms);
       }
     }
   }

@@ -2,6 +2,7 @@ package io.sketchbook.internal.fuse;
 
 import static io.sketchbook.format.internal.FuseLayout.MAX_CELL_BITS;
 import static io.sketchbook.format.internal.FuseLayout.MAX_KEYS;
+import static io.sketchbook.format.internal.StateWord.HASHED_KEYS;
 import static java.nio.channels.FileChannel.MapMode.READ_WRITE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
@@ -33,7 +34,8 @@ class PeelingTest {
   @Test
   void aHandfulOfKeysTakes128BytesAtAnyRate() {
     for (int keys = 0; keys <= 5; keys++) {
-      assertThat(Peeling.build(random.longs(keys).toArray(), MAX_CELL_BITS).remaining())
+      assertThat(
+              Peeling.build(random.longs(keys).toArray(), MAX_CELL_BITS, HASHED_KEYS).remaining())
           .isLessThanOrEqualTo(128);
     }
   }
@@ -66,7 +68,7 @@ class PeelingTest {
   void unhashedNumbersBuildToo() {
     for (int keys : new int[] {539, 635, 1011, 1922, 11_500}) {
       long[] hashes = LongStream.range(0, keys).toArray();
-      ByteBuffer bytes = Peeling.build(hashes, ONE_PERCENT);
+      ByteBuffer bytes = Peeling.build(hashes, ONE_PERCENT, HASHED_KEYS);
       FuseTable table = new FuseTable(FuseLayout.decode(bytes, "filter"), bytes);
       assertThat(Arrays.stream(hashes).allMatch(table::contains)).isTrue();
       assertThat(table.layout.cells()).isLessThan(2 * keys);
@@ -129,7 +131,7 @@ class PeelingTest {
   }
 
   private int retriesFor(int keys) {
-    ByteBuffer bytes = Peeling.build(random.longs(keys).toArray(), ONE_PERCENT);
+    ByteBuffer bytes = Peeling.build(random.longs(keys).toArray(), ONE_PERCENT, HASHED_KEYS);
     return FuseLayout.decode(bytes, "filter").attempt();
   }
 

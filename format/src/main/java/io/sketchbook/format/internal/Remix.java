@@ -20,6 +20,8 @@ public final class Remix {
   private static final long GOLDEN = 0x9E3779B97F4A7C15L;
   private static final long MULTIPLIER = 0xD1342543DE82EF95L;
 
+  private static final long LOW_HALF = 0xFFFF_FFFFL;
+
   private Remix() {}
 
   /** Returns the salt for one use of a seed, and one stage or other part of that use. */
@@ -36,6 +38,22 @@ public final class Remix {
   /** Maps the high bits of a value evenly onto 0 to {@code bound - 1}. */
   public static long below(long value, long bound) {
     return Math.multiplyHigh(value >>> 1, bound << 1);
+  }
+
+  /** Applies {@link #below} to the first values of an array, in place. */
+  public static void allBelow(long[] values, int count, long bound) {
+    if (bound > LOW_HALF) {
+      for (int i = 0; i < count; i++) {
+        values[i] = below(values[i], bound);
+      }
+      return;
+    }
+    // No vector instruction gives the high half of a product, so this takes it from two halves.
+    long factor = bound & LOW_HALF;
+    for (int i = 0; i < count; i++) {
+      long value = values[i] >>> 1;
+      values[i] = ((value >>> 32) * factor + ((value & LOW_HALF) * factor >>> 32)) >>> 31;
+    }
   }
 
   /** Returns the index of a value's place in one part of a table of equal parts. */

@@ -128,8 +128,14 @@ public abstract class Table {
   /** Leaves every line of every key in a lane of the chunk, and in the cache. */
   final void fetchAll(Chunk chunk) {
     for (int partition = 0; partition < partitions; partition++) {
-      locate(chunk.hashes, chunk.size, partition, chunk.lane(partition));
-      gather(chunk.lane(partition), chunk.size);
+      Chunk.Lane lane = chunk.lane(partition);
+ locate(chunk.hashes, chunk.size, partition, lane);
+for (int i = 0; i < chunk.size; i++) {
+        long picks = lane.firstMask[i];
+        lane.firstMask[i] = firstMask(picks);
+        lane.secondMask[i] = secondMask(picks);
+      }
+      gather(lane, chunk.size);
     }
   }
 
@@ -150,9 +156,7 @@ public abstract class Table {
    * that is on its way would halve the misses in flight.
    */
   final void gather(Chunk.Lane lane, int size) {
-    for (int i = 0; i < size; i++) {
-      lane.firstSeen[i] = words.getPlain(start + lane.first[i]);
-    }
+    read(lane.first, lane.firstSeen, size);
   }
 
   /** Reads a word of each of one key's lines, so that their cache misses overlap. */
@@ -193,16 +197,30 @@ public abstract class Table {
   private void look(Chunk chunk, int partition, Chunk.Lane lane) {
     int size = chunk.size;
     locate(chunk.hashes, size, partition, lane);
-    gather(lane, size);
+    long[] picks = lane.firstMask;
+    long[] firsts = lane.first;
+    long[] seconds = lane.second;
+    read(firsts, firsts, size);
+    read(seconds, seconds, size);
     for (int i = 0; i < size; i++) {
       long missing =
-          (lane.firstMask[i] & ~occupied(lane.firstSeen[i]))
-              | (lane.secondMask[i] & ~occupied(words.getPlain(start + lane.second[i])));
+          (firstMask(picks[i]) & ~occupied(firsts[i]))
+              | (secondMask(picks[i]) & ~occupied(seconds[i]));
       chunk.verdicts[i] = missing == 0;
     }
   }
 
-  /** The first and third loops vectorize. The others cannot, and would keep those from it. */
+  /** Does nothing else, since each further instruction leaves fewer misses in flight. */
+  private void read(long[] offsets, long[] seen, int size) {
+    for (int i = 0; i < size; i++) {
+      seen[i] = words.getPlain(start + offsets[i]);
+    }
+  }
+
+  /**
+   * Puts the offsets of each key's words into a lane, and its picks in place of the first mask.
+   * Every loop vectorizes.
+   */
   private void locate(long[] hashes, int size, int partition, Chunk.Lane lane) {
     long[] lines = lane.first;
     long[] picks = lane.firstMask;
@@ -210,17 +228,12 @@ public abstract class Table {
       lines[i] = probe(hashes[i], partition);
       picks[i] = Remix.respread(lines[i]);
     }
+    Remix.allBelow(lines, size, linesPerPartition);
+    long firstLine = partition * linesPerPartition;
     for (int i = 0; i < size; i++) {
-      lines[i] = line(lines[i], partition);
-    }
-    for (int i = 0; i < size; i++) {
-      lane.second[i] = secondWord(lines[i], picks[i]);
-      lane.first[i] = firstWord(lines[i], picks[i]);
-    }
-    for (int i = 0; i < size; i++) {
-      long picked = picks[i];
-      lane.firstMask[i] = firstMask(picked);
-      lane.secondMask[i] = secondMask(picked);
+      long line = (firstLine + lines[i]) * LINE_BYTES;
+      lane.second[i] = secondWord(line, picks[i]);
+      lane.first[i] = firstWord(line, picks[i]);
     }
   }
 }

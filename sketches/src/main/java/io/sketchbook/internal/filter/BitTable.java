@@ -16,16 +16,6 @@ class BitTable extends Table implements Claims.Keys {
     super(words, start, geometry, salt, FilterMath.BITS);
   }
 
-  @Override
-  final long occupied(long word) {
-    return word;
-  }
-
-  @Override
-  final long rotate(long pattern, int distance) {
-    return Long.rotateLeft(pattern, distance);
-  }
-
   /** Sets a key's bits, and says whether this caller won it. */
   @Override
   public final boolean add(long hash) {

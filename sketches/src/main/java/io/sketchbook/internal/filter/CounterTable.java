@@ -12,22 +12,11 @@ import io.sketchbook.offheap.Words;
  * stays there. An add or a remove that is cut short thus leaves counters too high, never too low.
  */
 final class CounterTable extends Table {
-  private static final long LOW_BITS = 0x1111111111111111L;
+  
   private static final long HIGH_BITS = LOW_BITS << 3;
 
   CounterTable(Words words, long start, Geometry geometry, long salt) {
     super(words, start, geometry, salt, FilterMath.COUNTERS);
-  }
-
-  @Override
-  long occupied(long word) {
-    long pairs = word | word >>> 2;
-    return (pairs | pairs >>> 1) & LOW_BITS;
-  }
-
-  @Override
-  long rotate(long pattern, int distance) {
-    return Long.rotateLeft(pattern, distance & ~3);
   }
 
   /** Counts a key once more, and says whether it was absent. */

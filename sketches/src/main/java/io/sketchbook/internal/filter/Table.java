@@ -23,6 +23,9 @@ import io.sketchbook.offheap.Words;
  * </pre>
  */
 public abstract class Table {
+  /** The lowest bit of each counter in a word. */
+  static final long LOW_BITS = 0x1111111111111111L;
+
 
   final Words words;
   final long start;
@@ -31,6 +34,7 @@ public abstract class Table {
 
   final LoadGauge gauge;
 
+  private final boolean hasCounters;
   private final long[] patterns;
   private final long salt;
   private final long linesPerPartition;
@@ -45,17 +49,30 @@ public abstract class Table {
     this.salt = salt;
 
     partitions = geometry.partitions();
+    hasCounters = math.cellsPerWord() < Long.SIZE;
     patterns = Patterns.of(Long.SIZE / math.cellsPerWord(), geometry.probesPerWord());
     linesPerPartition = geometry.linesPerPartition();
 
     gauge = new LoadGauge(this, geometry, math);
   }
 
-  /** Returns one bit for each cell of the word that is in use. */
-  abstract long occupied(long word);
+  /**
+   * Returns one bit for each cell of the word that is in use. This and {@link #rotate} are not left
+   * to the subclasses, since a JVM that uses several would make a call for each word.
+   */
+  final long occupied(long word) {
+    return hasCounters ? nonZeroCounters(word) : word;
+  }
 
   /** Rotates a pattern by whole cells. */
-  abstract long rotate(long pattern, int distance);
+  private long rotate(long pattern, int distance) {
+    return Long.rotateLeft(pattern, hasCounters ? distance & ~3 : distance);
+  }
+
+  private static long nonZeroCounters(long word) {
+    long pairs = word | word >>> 2;
+    return (pairs | pairs >>> 1) & LOW_BITS;
+  }
 
   final long probe(long hash, int partition) {
     return Remix.of(hash, salt, partition);

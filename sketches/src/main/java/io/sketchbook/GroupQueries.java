@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 
 /**
  * Answers for the union of some keyed HyperLogLogs, of which it reads one at a time. Reading a
@@ -67,19 +68,24 @@ final class GroupQueries implements DistinctCounts {
 
   @Override
   public Bounds totalBounds() {
-    return boundsOf((kernel, union) -> kernel.read(GroupPart.ALL, name -> union));
+    return boundsOf((kernel, union) -> kernel.read(GroupPart.ALL, 0, name -> union));
   }
 
   @Override
   public List<KeyCount> top(int n) {
     Require.inRange("n", n, 0, Integer.MAX_VALUE);
     PriorityQueue<KeyCount> best = new PriorityQueue<>(BEST_FIRST.reversed());
+    LongSupplier floor = () -> best.size() < n || n == 0 ? 0 : best.element().count();
     forEachUnion(
+        floor,
         (name, keys) -> {
-          if (best.size() < n || (n > 0 && keys.mayReach(best.element().count()))) {
-            best.add(new KeyCount(name, keys.bounds().estimate()));
-            if (best.size() > n) {
+          if (n > 0 && keys.mayReach(floor.getAsLong())) {
+            KeyCount group = new KeyCount(name, keys.bounds().estimate());
+            if (best.size() < n) {
+              best.add(group);
+            } else if (BEST_FIRST.compare(group, best.element()) < 0) {
               best.remove();
+              best.add(group);
             }
           }
         });
@@ -88,7 +94,8 @@ final class GroupQueries implements DistinctCounts {
 
   @Override
   public void forEach(Consumer<? super KeyCount> action) {
-    forEachUnion((name, keys) -> action.accept(new KeyCount(name, keys.bounds().estimate())));
+    forEachUnion(
+        () -> 0, (name, keys) -> action.accept(new KeyCount(name, keys.bounds().estimate())));
   }
 
   /** Returns the lowest precision, or throws if the sketches cannot be read together. */
@@ -113,19 +120,25 @@ final class GroupQueries implements DistinctCounts {
     return union.bounds();
   }
 
-  /** Gathers a small part of the groups from all sketches, hands them on, and takes the next. */
-  private void forEachUnion(BiConsumer<byte[], GroupUnion> action) {
+  /**
+   * Gathers a small part of the groups from all sketches, hands them on, and takes the next. It may
+   * leave out groups whose estimate is below the floor.
+   */
+  private void forEachUnion(LongSupplier floor, BiConsumer<byte[], GroupUnion> action) {
     int precision = precision();
     int bits = GroupPart.bitsFor(sketches.stream().mapToLong(Sketch::sizeInBytes).sum());
     long seed = sketches.isEmpty() ? 0 : sketches.get(0).spec().seed();
     Map<ByteBuffer, GroupUnion> unions = new HashMap<>();
     for (long number = 0; number < 1L << bits; number++) {
       GroupPart part = new GroupPart(bits, number);
+      // A group that is small in one of several sketches may be large in their union.
+      long least = sketches.size() == 1 ? floor.getAsLong() : 0;
       readEach(
           kernel ->
               withSeed(seed, kernel)
                   .read(
                       part,
+                      least,
                       name ->
                           unions.computeIfAbsent(
                               ByteBuffer.wrap(name), unused -> new GroupUnion(precision))));

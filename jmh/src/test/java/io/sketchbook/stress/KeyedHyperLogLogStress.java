@@ -15,7 +15,8 @@ import org.openjdk.jcstress.infra.results.ZZZ_Result;
 
 /**
  * Two callers add a key each to one group, and then look for it. By turns the group is new, so that
- * both create it, or has a full record, so that both append its first block.
+ * both create it and try the spare place beside its name, or has a full record, so that both append
+ * its first block.
  */
 @JCStressTest
 @Outcome(
@@ -25,15 +26,17 @@ import org.openjdk.jcstress.infra.results.ZZZ_Result;
 @Outcome(expect = FORBIDDEN, desc = "A key went where no query looks")
 @State
 public class KeyedHyperLogLogStress {
+  private static final long TWELVE_DIGITS = 100_000_000_000L;
   private static final Turns<KeyedHyperLogLog> TURNS =
       new Turns<>("keyed", KeyedHyperLogLogSpec.of(14));
 
   private final Turn<KeyedHyperLogLog> turn = TURNS.next();
-  private final long earlierKeys = turn.number() % 2 * 2;
+  private final String group = Long.toString(TWELVE_DIGITS + turn.number());
+  private final long earlierKeys = turn.number() % 2 * 3;
 
   public KeyedHyperLogLogStress() {
     for (long key = 0; key < earlierKeys; key++) {
-      turn.sketch().add(turn.number(), key);
+      turn.sketch().add(group, key);
     }
   }
 
@@ -53,11 +56,11 @@ public class KeyedHyperLogLogStress {
   }
 
   private boolean addAndFind(long key) {
-    turn.sketch().add(turn.number(), key);
+    turn.sketch().add(group, key);
     return newKeys() > 0;
   }
 
   private long newKeys() {
-    return turn.sketch().estimate(turn.number()) - earlierKeys;
+    return turn.sketch().estimate(group) - earlierKeys;
   }
 }

@@ -12,7 +12,6 @@ import java.util.stream.LongStream;
 /** Reads a keyed HyperLogLog by docs/format.md alone. */
 public final class ReferenceGroups {
   private static final long LINK = (1L << 35) - 1;
-  private static final int CHILD_BITS = 1;
 
   private final byte[] file;
   private final ReferenceReader reader;
@@ -46,7 +45,8 @@ public final class ReferenceGroups {
     long filter = 1L << (32 + (h & 31)) | 1L << (32 + (h >>> 5 & 31));
     List<Long> forks = new ArrayList<>();
     long node = 8 * (path >>> 54);
-    for (long rest = path << 10; ; rest <<= CHILD_BITS) {
+    long rest = path << 10;
+    while (true) {
       long fork = word(node);
       for (int i = 1; i < 8 && (fork == 0 || (fork & filter) == filter); i++) {
         long entry = word(node + i);
@@ -57,8 +57,10 @@ public final class ReferenceGroups {
       if (fork == 0) {
         return Optional.empty();
       }
+      int bits = forks.isEmpty() ? 3 : forks.size() == 1 ? 2 : 1;
       forks.add(offset(node));
-      node = 8 * ((fork & 0xFFFFFFFFL) + (rest >>> (64 - CHILD_BITS)));
+      node = 8 * ((fork & 0xFFFFFFFFL) + (rest >>> (64 - bits)));
+      rest <<= bits;
     }
   }
 
@@ -67,7 +69,11 @@ public final class ReferenceGroups {
     long head = word(record);
     Group group = new Group(new HashSet<>(), new ArrayList<>(), new ArrayList<>());
     group.links.add(offset(record));
-    readTokens(record + 1 + (name.length + 7) / 8, head >>> 13 & 63, group);
+    long table = record + 1 + (name.length + 7) / 8;
+    if (name.length % 8 >= 1 && name.length % 8 <= 4 && word(table - 1) >>> 32 != 0) {
+      group.tokens.add((word(table - 1) >>> 32) - 1);
+    }
+    readTokens(table, head >>> 13 & 63, group);
     for (long block = head >>> 19; block != 0; block = word(block >>> 8)) {
       long link = block >>> 8;
       long sizeClass = block & 255;

@@ -29,6 +29,9 @@ public final class HeapHost extends Host {
   }
 
   @Override
+  public void requireWriterMark() {}
+
+  @Override
   public boolean isPrivate() {
     return false;
   }

@@ -24,7 +24,7 @@ public final class Chart {
   private final Map<String, Panel> panels = new LinkedHashMap<>();
 
   Chart(String caption) {
-    this.caption = caption;
+    this.caption = caption + " Shorter is better.";
   }
 
   /** Starts a panel, all of whose bars have one unit and one scale. */

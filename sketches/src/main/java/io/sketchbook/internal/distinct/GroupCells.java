@@ -19,14 +19,14 @@ import io.sketchbook.offheap.Words;
  *   <li>Registers are appended only after more distinct tokens than {@link Tokens#limit}. An
  *       estimate thus depends on the set of keys alone, and not on their order.
  *   <li>A hint may reach the disk before the links that lead to its block. So it carries the count
- *       of power losses, and is void after the next.
+ *       of power losses, and is void after the next, which the writer mark must be there to show.
  * </ol>
  */
 final class GroupCells {
   private static final int FIRST_BLOCK_WORDS = 3;
 
-  /** A table for a known number of tokens is this full, which leaves each a place in its window. */
-  private static final double COMPACT_LOAD = 0.8;
+  /** A table for a known number of tokens is at most this full. */
+  private static final double COMPACT_LOAD = 0.93;
 
   private final Heap heap;
   private final int precision;
@@ -68,27 +68,39 @@ final class GroupCells {
     return linkOf(block) + Registers.wordIndex(precision, hash);
   }
 
-  /** Gives all of a group's tokens and registers to a union. */
+  /** Gives all of a group's keys to a union: first any registers, which spare it a sort. */
   void read(long record, GroupUnion union) {
-    long head = heap.getVolatile(record);
-    readTokens(GroupRecords.tokensOf(record, head), GroupRecords.tokenWords(head), union);
-    long link = record;
-    for (long block = GroupRecords.firstBlock(head); block != NONE; block = heap.get(link)) {
-      link = heap.requireAfter(link, linkOf(block));
-      if (isRegisters(block)) {
-        union.add(
-            Registers.copy(heap.wordsOf(link), Heap.offsetOf(link), precision, heap::damaged));
-        return;
-      }
-      readTokens(link + 1, Blocks.tokenWords(block), union);
+    long last = NONE;
+    for (long block = after(record, NONE); block != NONE; block = after(record, block)) {
+      last = block;
     }
+    if (isRegisters(last)) {
+      long link = linkOf(last);
+      union.add(Registers.copy(heap.wordsOf(link), Heap.offsetOf(link), precision, heap::damaged));
+    }
+    long head = heap.get(record);
+    readWord(GroupRecords.spareToken(heap, record, head), union);
+    readTokens(GroupRecords.tokensOf(record, head), GroupRecords.tokenWords(head), union);
+    long block = after(record, NONE);
+    for (; block != NONE && !isRegisters(block); block = after(record, block)) {
+      readTokens(linkOf(block) + 1, Blocks.tokenWords(block), union);
+    }
+  }
+
+  /** Says, from the sizes of its tables alone, whether a group's estimate may reach a number. */
+  boolean mayReach(long record, long estimate) {
+    long words = GroupRecords.tokenWords(heap.get(record));
+    for (long block = after(record, NONE); block != NONE; block = after(record, block)) {
+      words += Blocks.tokenWords(block); // That of registers is past every limit.
+    }
+    return Tokens.mayReach(2 * words + 1, Tokens.limit(precision), estimate);
   }
 
   /** Returns the link of the block that adds go to, or throws if that is not in the chain. */
   long verifyHint(long record) {
     long newest = newestBlock(after(record, NONE)) & ((1L << Blocks.BITS) - 1);
     for (long block = NONE; block != newest; ) {
-      block = isRegisters(block) ? NONE : after(record, block);
+      block = after(record, block);
       if (block == NONE) {
         throw heap.damaged("the hint of one of its groups names none of that group's blocks");
       }
@@ -97,24 +109,26 @@ final class GroupCells {
   }
 
   /** Returns the words of tokens with which to create the record of a group that is merged in. */
-  static int recordWordsFor(GroupUnion keys) {
-    int words = (keys.tokenCount() + 1) / 2;
-    return keys.hasRegisters() || words > GroupRecords.MAX_TOKEN_WORDS ? 1 : words;
+  static int recordWordsFor(int nameLength, GroupUnion keys) {
+    return fitsARecord(keys) ? (keys.tokenCount() - GroupRecords.sparesFor(nameLength) + 1) / 2 : 1;
   }
 
   /** Takes in a group of another sketch. A group that has no block yet gets one that just fits. */
   void merge(long record, GroupUnion keys) {
-    long head = heap.getVolatile(record);
-    long words = (long) Math.ceil(keys.tokenCount() / COMPACT_LOAD / 2);
     if (keys.hasRegisters()) {
       long link = linkOf(registersOf(record));
       Registers.merge(heap.wordsOf(link), Heap.offsetOf(link), precision, keys.registers());
       return;
-    } else if (GroupRecords.firstBlock(head) == NONE
-        && keys.tokenCount() > 2 * GroupRecords.MAX_TOKEN_WORDS) {
-      append(record, NONE, Blocks.classFor(words));
     }
-    keys.forEachToken(token -> add(record, Tokens.hashOf(token)));
+    int[] tokens = keys.tokens();
+    if (!fitsARecord(keys) && after(record, NONE) == NONE) {
+      int sizeClass = Blocks.classFor((long) Math.ceil(tokens.length / COMPACT_LOAD / 2));
+      append(record, NONE, sizeClass);
+      tokens = Tokens.inOrderOfHomes(tokens, Blocks.tokenWords(sizeClass));
+    }
+    for (int token : tokens) {
+      add(record, Tokens.hashOf(token));
+    }
   }
 
   /** In a copy that nobody else can see, cuts the links to blocks from one link on. */
@@ -129,6 +143,10 @@ final class GroupCells {
         cutIfBeyond(end, linkOf(block));
       }
     }
+  }
+
+  private static boolean fitsARecord(GroupUnion keys) {
+    return !keys.hasRegisters() && keys.tokenCount() <= 2 * GroupRecords.MAX_TOKEN_WORDS;
   }
 
   /** Returns all ones for a block of tokens, and else 0. */
@@ -162,7 +180,9 @@ final class GroupCells {
   private void addToAny(long record, long hash) {
     long head = heap.get(record);
     long words = GroupRecords.tokenWords(head);
-    boolean isPut = putToken(GroupRecords.tokensOf(record, head), words, hash);
+    boolean isPut =
+        GroupRecords.putSpare(heap, record, head, Tokens.storedFor(hash))
+            || putToken(GroupRecords.tokensOf(record, head), words, hash);
     for (long block = NONE; !isPut; ) {
       long next = after(record, block);
       block = next != NONE ? next : append(record, block, classAfter(block, words));
@@ -198,8 +218,11 @@ final class GroupCells {
     return block;
   }
 
-  /** Returns the block that follows a block of tokens, or the first if that is none. */
+  /** Returns the block that follows a block, or the first if that is none. */
   private long after(long record, long block) {
+    if (isRegisters(block)) {
+      return NONE;
+    }
     long link = block == NONE ? record : linkOf(block);
     long word = heap.getVolatile(link);
     long next = block == NONE ? GroupRecords.firstBlock(word) : word;
@@ -228,6 +251,7 @@ final class GroupCells {
   private void raiseHint(long record, long block) {
     long first = after(record, NONE);
     if (linkOf(block) > linkOf(newestBlock(first))) {
+      heap.requireWriterMark();
       long link = linkOf(first) - 1;
       heap.compareAndSet(link, heap.get(link), (long) heap.powerLosses() << Blocks.BITS | block);
     }
@@ -237,15 +261,17 @@ final class GroupCells {
     Words words = heap.wordsOf(table);
     long start = Heap.offsetOf(table);
     for (long index = 0; index < size; index++) {
-      for (long word = words.getPlain(start + index * Long.BYTES);
-          word != 0;
-          word >>>= Integer.SIZE) {
-        int token = (int) word - 1;
-        if (!Tokens.isValid(token)) {
-          throw heap.damaged("one of its groups holds a token that no key gives");
-        }
-        union.add(token);
+      readWord(words.getPlain(start + index * Long.BYTES), union);
+    }
+  }
+
+  private void readWord(long word, GroupUnion union) {
+    for (long rest = word; rest != 0; rest >>>= Integer.SIZE) {
+      int token = (int) rest - 1;
+      if (!Tokens.isValid(token)) {
+        throw heap.damaged("one of its groups holds a token that no key gives");
       }
+      union.add(token);
     }
   }
 }

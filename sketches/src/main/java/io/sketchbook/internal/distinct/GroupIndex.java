@@ -22,9 +22,11 @@ final class GroupIndex {
   /** No record and no child lies at the first root node. */
   static final long NONE = 0;
 
+  static final int NO_RECORD = -1;
   static final int ROOT_WORDS = WORDS_PER_LINE << ROOT_BITS;
-  static final int CHILD_BITS = 1;
-  static final int MAX_DEPTH = (Long.SIZE - ROOT_BITS) / CHILD_BITS;
+
+  /** Each level takes a bit of the path, and the first two take 3 more between them. */
+  static final int MAX_DEPTH = Long.SIZE - ROOT_BITS - 3;
 
   private static final long CHILDREN_MASK = (1L << Integer.SIZE) - 1;
 
@@ -45,12 +47,25 @@ final class GroupIndex {
     return (path >>> -ROOT_BITS) * WORDS_PER_LINE;
   }
 
+  /**
+   * Returns the bits that choose among the children of a node: 8 for a root, then 4, and then 2.
+   * Each level costs a cache miss, but children start out empty, which only a small level affords.
+   */
+  static int childBits(int depth) {
+    return Math.max(1, 3 - depth);
+  }
+
+  /** Returns how many bits of a path lead to a node. */
+  static int bitsAbove(int depth) {
+    return ROOT_BITS + Math.min(3 * depth, depth + 3);
+  }
+
   static long childrenOf(long fork) {
     return (fork & CHILDREN_MASK) * WORDS_PER_LINE;
   }
 
   static long childOf(long fork, long path, int depth) {
-    long choice = path << (ROOT_BITS + depth * CHILD_BITS) >>> -CHILD_BITS;
+    long choice = path << bitsAbove(depth) >>> -childBits(depth);
     return childrenOf(fork) + choice * WORDS_PER_LINE;
   }
 
@@ -74,8 +89,8 @@ final class GroupIndex {
   /**
    * Returns the record of a name.
    *
-   * @param tokenWords the room for tokens in a record that this call creates, or 0 to create none
-   *     and return {@link #NONE} instead
+   * @param tokenWords the room for tokens in a record that this call creates, or {@link #NO_RECORD}
+   *     to return {@link #NONE} instead
    */
   long find(long hash, Object name, long start, int length, int tokenWords) {
     long path = pathOf(hash);
@@ -88,7 +103,7 @@ final class GroupIndex {
       for (int i = passes(fork, hash) ? WORDS_PER_LINE : 1; i < WORDS_PER_LINE; i++) {
         long entry = words.getPlain(offset + (long) i * Long.BYTES);
         if (entry == 0) {
-          if (tokenWords == 0) {
+          if (tokenWords == NO_RECORD) {
             return NONE;
           } else if (created == NONE) {
             created = GroupRecords.create(heap, name, start, length, tokenWords);
@@ -101,7 +116,7 @@ final class GroupIndex {
           return recordOf(entry);
         }
       }
-      if (fork == 0 && tokenWords == 0) {
+      if (fork == 0 && tokenWords == NO_RECORD) {
         return NONE;
       }
       fork = fork != 0 ? fork : split(node, depth);
@@ -129,7 +144,7 @@ final class GroupIndex {
     if (depth == MAX_DEPTH - 1) {
       throw heap.full("has hundreds of groups whose names were made to have one hash");
     }
-    long fork = heap.allocate(WORDS_PER_LINE << CHILD_BITS, WORDS_PER_LINE) / WORDS_PER_LINE;
+    long fork = heap.allocate(WORDS_PER_LINE << childBits(depth), WORDS_PER_LINE) / WORDS_PER_LINE;
     for (int i = 1; i < WORDS_PER_LINE; i++) {
       fork |= filterBits(heap.getVolatile(node + i) >>> Heap.LINK_BITS);
     }

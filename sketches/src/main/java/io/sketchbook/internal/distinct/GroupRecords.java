@@ -11,7 +11,8 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
- * The record of a group: a head word, the name padded with zeros, and a few words of tokens.
+ * The record of a group: a head word, the name padded with zeros, and a few words of tokens. If the
+ * name leaves half of its last word free, that is a <em>spare</em> place for one more token.
  *
  * <pre>
  * head:  bits 0..12  bytes of the name    13..18  words of tokens    19..63  the first block, or 0
@@ -51,7 +52,8 @@ final class GroupRecords {
     }
     long difference = 0;
     for (int i = 0; i < length; i += Long.BYTES) {
-      difference |= words.getPlain(offset + Long.BYTES + i) ^ wordOf(name, start + i, length - i);
+      long word = words.getPlain(offset + Long.BYTES + i);
+      difference |= (word ^ wordOf(name, start + i, length - i)) & maskOf(length - i);
     }
     return difference == 0;
   }
@@ -77,6 +79,29 @@ final class GroupRecords {
     return hasZero;
   }
 
+  /** Returns the spare places, 0 or 1, in the record of a name of this length. */
+  static int sparesFor(int length) {
+    return (-length & 7) / Integer.BYTES;
+  }
+
+  /** Returns the stored token in a record's spare place, or 0. */
+  static long spareToken(Heap heap, long record, long head) {
+    return hasSpare(head) ? heap.get(tokensOf(record, head) - 1) >>> Integer.SIZE : 0;
+  }
+
+  /** Says whether a record's spare place has a stored token, if need be by putting it there. */
+  static boolean putSpare(Heap heap, long record, long head, long stored) {
+    if (!hasSpare(head)) {
+      return false;
+    }
+    long link = tokensOf(record, head) - 1;
+    long word = heap.get(link);
+    if (word >>> Integer.SIZE == 0) {
+      heap.compareAndSet(link, word, word | stored << Integer.SIZE);
+    }
+    return heap.getVolatile(link) >>> Integer.SIZE == stored;
+  }
+
   static long tokensOf(long record, long head) {
     return record + 1 + wordsFor(nameLength(head));
   }
@@ -93,6 +118,10 @@ final class GroupRecords {
     return (head & ((1 << BLOCK_SHIFT) - 1)) | block << BLOCK_SHIFT;
   }
 
+  private static boolean hasSpare(long head) {
+    return sparesFor(nameLength(head)) > 0;
+  }
+
   private static int nameLength(long head) {
     return (int) head & ((1 << LENGTH_BITS) - 1);
   }
@@ -101,13 +130,17 @@ final class GroupRecords {
     return (bytes + Long.BYTES - 1) / Long.BYTES;
   }
 
+  /** Returns the bits of the next word that belong to a name with this many bytes left. */
+  private static long maskOf(int left) {
+    return -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - left));
+  }
+
   /** Returns the next 8 bytes of a name that has this many left, padded with zeros. */
   private static long wordOf(Object name, long start, int left) {
     if (!(name instanceof byte[] bytes)) {
       return start;
     } else if (start + Long.BYTES <= bytes.length) {
-      int spareBits = Byte.SIZE * Math.max(0, Long.BYTES - left);
-      return (long) WORD.get(bytes, (int) start) & (-1L >>> spareBits);
+      return (long) WORD.get(bytes, (int) start) & maskOf(left);
     }
     long word = 0;
     for (int i = 0; i < left; i++) {

@@ -4,7 +4,6 @@ import com.dynatrace.hash4j.distinctcount.DistinctCountUtil;
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import io.sketchbook.Bounds;
 import java.util.Arrays;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +40,7 @@ public final class GroupUnion {
 
   /** Says, quickly, whether the estimate may reach a number. */
   public boolean mayReach(long estimate) {
-    return registers != null || count > tokenLimit || Math.round(Tokens.keysFor(count)) >= estimate;
+    return registers != null || Tokens.mayReach(count, tokenLimit, estimate);
   }
 
   public Bounds bounds() {
@@ -67,9 +66,11 @@ public final class GroupUnion {
     }
   }
 
+  /** Takes in registers that the caller will not use again. */
   void add(UltraLogLog more) {
     if (!more.isEmpty()) {
-      registers = UltraLogLog.merge(registers(), more);
+      boolean isAll = isEmpty() && more.getP() == precision;
+      registers = isAll ? more : UltraLogLog.merge(registers(), more);
     }
   }
 
@@ -83,10 +84,9 @@ public final class GroupUnion {
     return count;
   }
 
-  void forEachToken(IntConsumer action) {
-    for (int i = 0; i < tokenCount(); i++) {
-      action.accept(tokens[i]);
-    }
+  int[] tokens() {
+    settle();
+    return Arrays.copyOf(tokens, count);
   }
 
   /** Returns the registers, into which it moves any tokens. */

@@ -3,7 +3,6 @@ package io.sketchbook.internal.distinct;
 import static io.sketchbook.format.internal.Geometry.LINE_BYTES;
 import static io.sketchbook.format.internal.Geometry.WORDS_PER_LINE;
 import static io.sketchbook.format.internal.KeyedHyperLogLogLayout.ROOT_BITS;
-import static io.sketchbook.internal.distinct.GroupIndex.CHILD_BITS;
 
 import io.sketchbook.format.KeyHash;
 
@@ -14,6 +13,11 @@ import io.sketchbook.format.KeyHash;
 final class GroupWalk {
   interface Visitor {
     void visit(byte[] name, long hash, long record);
+
+    /** Says false to pass over a group before its name is read. */
+    default boolean wants(long record) {
+      return true;
+    }
   }
 
   private static final long UNCUT = Long.MAX_VALUE;
@@ -56,26 +60,25 @@ final class GroupWalk {
     if (depth == GroupIndex.MAX_DEPTH || ++nodes > heap.byteSize() / LINE_BYTES) {
       throw heap.damaged("its index is not a tree");
     }
-    int bits = ROOT_BITS + depth * CHILD_BITS;
+    int bits = GroupIndex.bitsAbove(depth);
     long fork = heap.getVolatile(node);
-    if (end == UNCUT) {
-      fetchGroupsOf(node);
-    }
+    fetchGroupsOf(node);
     for (int i = 1; i < WORDS_PER_LINE; i++) {
       long entry = heap.get(node + i);
       if (GroupIndex.recordOf(entry) >= end || (entry == 0 && end != UNCUT)) {
         cutFrom(node, i);
         return;
-      } else if (entry != 0) {
+      } else if (entry != 0 && visitor.wants(GroupIndex.recordOf(entry))) {
         visitEntry(entry, path, bits);
       }
     }
     if (GroupIndex.childrenOf(fork) >= end) {
       heap.set(node, 0);
     } else if (fork != 0) {
-      for (long choice = 0; choice < 1 << CHILD_BITS; choice++) {
-        long childPath = path | choice << -(bits + CHILD_BITS);
-        if (part.overlaps(childPath, bits + CHILD_BITS)) {
+      int childBits = GroupIndex.childBits(depth);
+      for (long choice = 0; choice < 1 << childBits; choice++) {
+        long childPath = path | choice << -(bits + childBits);
+        if (part.overlaps(childPath, bits + childBits)) {
           long child = heap.requireAfter(node, GroupIndex.childOf(fork, childPath, depth));
           visitNode(child, childPath, depth + 1);
         }
@@ -86,13 +89,18 @@ final class GroupWalk {
   /** Reads the records of a node, and then their first blocks, so that the cache misses overlap. */
   private void fetchGroupsOf(long node) {
     for (int i = 1; i < WORDS_PER_LINE; i++) {
-      links[i] = GroupIndex.recordOf(heap.get(node + i));
+      links[i] = unlessCut(GroupIndex.recordOf(heap.get(node + i)));
     }
     heap.getAll(links, WORDS_PER_LINE, heads);
     for (int i = 1; i < WORDS_PER_LINE; i++) {
-      links[i] = links[i] == GroupIndex.NONE ? 0 : Blocks.linkOf(GroupRecords.firstBlock(heads[i]));
+      long first = Blocks.linkOf(GroupRecords.firstBlock(heads[i]));
+      links[i] = links[i] == GroupIndex.NONE ? GroupIndex.NONE : unlessCut(first);
     }
     heap.getAll(links, WORDS_PER_LINE, heads);
+  }
+
+  private long unlessCut(long link) {
+    return link < end ? link : GroupIndex.NONE;
   }
 
   /** Passes over a record that a power loss, or a snapshot, caught before it was written. */

@@ -22,6 +22,8 @@ import org.agrona.BitUtil;
  *
  * <p>An allocation is one CAS on the cursor of the last extent. After a power loss that cursor may
  * be older than links which reached the disk, so nothing more is allocated from such an extent.
+ * That needs the loss to be noticed, so no link is handed out while the writer mark is missing, as
+ * it can be for a writer that has lost its lock.
  */
 final class Heap implements Extents.Reader {
   static final int LINK_BITS = 35;
@@ -30,8 +32,14 @@ final class Heap implements Extents.Reader {
   private static final int INDEX_BITS = 27;
   private static final long INDEX_MASK = (1L << INDEX_BITS) - 1;
 
-  /** A file doubles until it grows by this much, and from 16 times this on grows by a sixteenth. */
+  /** A file doubles until it grows by this much. */
   private static final long STEP_BYTES = 1 << 20;
+
+  /**
+   * Later it grows by one of this many parts of its size for each extent that it has. So little of
+   * a modest file is unused, and yet the extents last for 100 GB.
+   */
+  private static final int PARTS = 2048;
 
   private static final int LENGTH_UNIT = 64 << 10;
 
@@ -119,10 +127,15 @@ final class Heap implements Extents.Reader {
           extents.syncCount(); // Or a link to it could reach the disk before its count.
         }
         if (extent.words.compareAndSet(CURSOR_OFFSET, cursor, start + words)) {
+          requireWriterMark();
           return extent.link(start);
         }
       }
     }
+  }
+
+  void requireWriterMark() {
+    host.requireWriterMark();
   }
 
   /** Returns a link that is greater than that of every allocation so far. */
@@ -206,7 +219,7 @@ final class Heap implements Extents.Reader {
     if (last.number == StateWord.MAX_GROWTHS) {
       throw full("cannot grow beyond its " + size + " bytes");
     }
-    long step = Math.max(Math.min(size, STEP_BYTES), size / 16);
+    long step = Math.max(Math.min(size, STEP_BYTES), size / PARTS * last.number);
     long needed = Extents.DESCRIPTOR_BYTES + ALLOCATIONS_OFFSET + words * Long.BYTES;
     long length =
         BitUtil.align(Math.max(Math.min(step, HeapExtent.MAX_LENGTH), needed), LENGTH_UNIT)

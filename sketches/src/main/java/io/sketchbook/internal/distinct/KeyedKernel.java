@@ -63,16 +63,32 @@ public final class KeyedKernel extends Kernel {
   public void read(byte[] name, int start, int length, GroupUnion union) {
     guarded(
         () -> {
-          long record = index.find(KeyHash.of(name, start, length), name, start, length, 0);
+          long hash = KeyHash.of(name, start, length);
+          long record = index.find(hash, name, start, length, GroupIndex.NO_RECORD);
           if (record != NONE) {
             cells.read(record, union);
           }
         });
   }
 
-  /** Adds the keys of each group in a part to the union that a function gives for its name. */
-  public void read(GroupPart part, Function<byte[], GroupUnion> unions) {
-    visit(part, (name, hash, record) -> cells.read(record, unions.apply(name)));
+  /**
+   * Adds the keys of each group in a part to the union that a function gives for its name. It may
+   * leave out groups whose estimate is below a floor.
+   */
+  public void read(GroupPart part, long floor, Function<byte[], GroupUnion> unions) {
+    visit(
+        part,
+        new GroupWalk.Visitor() {
+          @Override
+          public boolean wants(long record) {
+            return floor == 0 || cells.mayReach(record, floor);
+          }
+
+          @Override
+          public void visit(byte[] name, long hash, long record) {
+            cells.read(record, unions.apply(name));
+          }
+        });
   }
 
   @Override
@@ -130,7 +146,8 @@ public final class KeyedKernel extends Kernel {
   }
 
   private void merge(byte[] name, long hash, GroupUnion keys) {
-    cells.merge(index.find(hash, name, 0, name.length, GroupCells.recordWordsFor(keys)), keys);
+    int tokenWords = GroupCells.recordWordsFor(name.length, keys);
+    cells.merge(index.find(hash, name, 0, name.length, tokenWords), keys);
   }
 
   private int addChunk(Chunk chunk, Batch keys) {
@@ -139,8 +156,8 @@ public final class KeyedKernel extends Kernel {
       keyHashes[i] = Registers.salted(keys.hash(chunk.start + i), keySalt);
     }
     long[] records = chunks.guessRecords(chunk);
-    chunks.confirm(chunk, chunk.batch.keptKeys(), records);
-    chunks.add(chunk, records, keyHashes);
+    long[] heads = chunks.confirm(chunk, chunk.batch.keptKeys(), records);
+    chunks.add(chunk, records, heads, keyHashes);
     return chunk.size;
   }
 

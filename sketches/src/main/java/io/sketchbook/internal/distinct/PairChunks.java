@@ -37,24 +37,27 @@ final class PairChunks {
     return lane.secondMask;
   }
 
-  /** Makes each guess right, if need be by creating the group. */
-  void confirm(Chunk groups, KeptKeys names, long[] records) {
-    heap.getAll(records, groups.size, groups.lane(0).firstSeen);
+  /** Makes each guess right, if need be by creating the group, and returns the records' heads. */
+  long[] confirm(Chunk groups, KeptKeys names, long[] records) {
+    long[] heads = groups.lane(0).second;
+    heap.getAll(records, groups.size, heads);
     byte[] bytes = names.bytes();
     for (int i = 0; i < groups.size; i++) {
       int start = names.start(groups.start + i);
       int length = names.length(groups.start + i);
       if (records[i] == NONE || !GroupRecords.hasName(heap, records[i], bytes, start, length)) {
         records[i] = index.findOrCreate(groups.hashes[i], bytes, start, length);
+        heads[i] = heap.get(records[i]);
       }
     }
+    return heads;
   }
 
   /** Adds each salted hash to the group of the record at its index. */
-  void add(Chunk groups, long[] records, long[] hashes) {
+  void add(Chunk groups, long[] records, long[] heads, long[] hashes) {
     Chunk.Lane lane = groups.lane(0);
     int size = groups.size;
-    long[] blocks = newestBlocks(records, size, lane);
+    long[] blocks = newestBlocks(heads, size, lane);
     // Those that have registers go to the front, and the others to the back.
     int[] order = groups.origins;
     int large = 0;
@@ -76,11 +79,10 @@ final class PairChunks {
     }
   }
 
-  private long[] newestBlocks(long[] records, int size, Chunk.Lane lane) {
-    long[] blocks = lane.second;
-    heap.getAll(records, size, blocks);
+  private long[] newestBlocks(long[] heads, int size, Chunk.Lane lane) {
+    long[] blocks = lane.firstMask;
     for (int i = 0; i < size; i++) {
-      blocks[i] = GroupRecords.firstBlock(blocks[i]);
+      blocks[i] = GroupRecords.firstBlock(heads[i]);
       lane.first[i] = GroupCells.hintOf(blocks[i]);
     }
     heap.getAll(lane.first, size, lane.firstSeen);

@@ -50,10 +50,13 @@ final class Registers {
     while (registers.hasRemaining()) {
       registers.putLong(words.getPlain(start + registers.position()));
     }
+    boolean[] isHeld = new boolean[1 << Byte.SIZE]; // A test of each would often be mispredicted.
     for (byte register : registers.array()) {
-      if (!isPossible(precision, register & 0xFF)) {
-        throw damage.apply(
-            "one of its registers holds " + (register & 0xFF) + ", which no key gives");
+      isHeld[register & 0xFF] = true;
+    }
+    for (int register = 0; register < isHeld.length; register++) {
+      if (isHeld[register] && !isPossible(precision, register)) {
+        throw damage.apply("one of its registers holds " + register + ", which no key gives");
       }
     }
     return UltraLogLog.wrap(registers.array());

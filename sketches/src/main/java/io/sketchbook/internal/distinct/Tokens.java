@@ -3,6 +3,7 @@ package io.sketchbook.internal.distinct;
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import io.sketchbook.format.internal.Remix;
 import io.sketchbook.offheap.Words;
+import java.util.Arrays;
 
 /**
  * A fixed table of tokens, two to a word, with linear probing. A token (Ertl, 2024) is the 32 bits
@@ -43,6 +44,31 @@ final class Tokens {
   /** Returns the most distinct tokens from which a group's estimate is made without registers. */
   static int limit(int precision) {
     return Math.max(16, 1 << precision >> 4);
+  }
+
+  /** Says whether this many tokens, of which some may be alike, may give an estimate. */
+  static boolean mayReach(long tokens, int limit, long estimate) {
+    return tokens > limit || Math.round(keysFor((int) tokens)) >= estimate;
+  }
+
+  /**
+   * Orders tokens so that none lies far from its home, even in a nearly full table of this many
+   * words: by their homes, round the table from a word into which no earlier one spills.
+   */
+  static int[] inOrderOfHomes(int[] tokens, long size) {
+    long[] order = new long[tokens.length];
+    Arrays.setAll(order, i -> homeOf(storedFor(hashOf(tokens[i])), size) << Integer.SIZE | i);
+    Arrays.sort(order);
+    int first = 0;
+    for (int i = 1; i < order.length; i++) {
+      long placesBetween = 2 * ((order[i] >>> Integer.SIZE) - (order[first] >>> Integer.SIZE));
+      first = placesBetween > i - first ? i : first;
+    }
+    int[] ordered = new int[tokens.length];
+    for (int i = 0; i < ordered.length; i++) {
+      ordered[i] = tokens[(int) order[(first + i) % order.length]];
+    }
+    return ordered;
   }
 
   static long homeOf(long stored, long size) {

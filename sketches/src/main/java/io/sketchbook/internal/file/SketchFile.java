@@ -13,6 +13,7 @@ import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.kernel.Successors;
 import io.sketchbook.offheap.FileErrors;
 import io.sketchbook.offheap.MappedFile;
+import io.sketchbook.offheap.UnmappedException;
 import io.sketchbook.offheap.WordFile;
 import io.sketchbook.offheap.Words;
 import java.io.IOException;
@@ -188,6 +189,13 @@ public final class SketchFile extends Host {
   /** Says whether the update that was just made counts. If not, nobody will read this file. */
   public boolean confirmUpdate() {
     return words.getVolatile(STATE_OFFSET) == markedState || checkMark();
+  }
+
+  @Override
+  public void requireWriterMark() {
+    if (owner != null && !WriterMark.isSynced(WriterMark.of(this)) && !checkMark()) {
+      throw new UnmappedException();
+    }
   }
 
   /** Says whether the file may have lost its name: that is announced, or could not be. */

@@ -53,7 +53,7 @@ public final class WriterMark {
       if (mark != NONE) {
         return mark;
       }
-      swap(file, NONE, CheckedWord.of(THIS_BOOT & ~SYNCED));
+      swap(file, NONE, withoutSynced(THIS_BOOT));
     }
   }
 
@@ -77,12 +77,17 @@ public final class WriterMark {
   /**
    * Syncs the file and clears its mark. Needs the exclusive lock of its writers. Should there be
    * one who has no lock, the notice makes it mark the file again before its next add returns.
+   *
+   * <p>A heap's writer asks sooner, by {@link SketchFile#requireWriterMark}. So a heap's mark first
+   * stops saying that it is synced: whoever still saw it say so wrote before the sync here began.
    */
   public static void clear(SketchFile file) throws IOException {
     long mark = dropIfStale(file);
     if (mark != NONE) {
+      long last = file.layout.hasHeap() ? withoutSynced(mark) : mark;
+      swap(file, mark, last);
       file.writeBack.sync();
-      swap(file, mark, NONE);
+      swap(file, last, NONE);
     }
     file.updateState(StateWord::withNotice);
     file.writeBack.sync();
@@ -120,6 +125,10 @@ public final class WriterMark {
         && bootOf(mark) != THIS_BOOT
         && !file.directory.isVouchedFor(bootOf(mark))
         && of(file) == mark; // Else its writer has just left, and that is why nobody vouches.
+  }
+
+  private static long withoutSynced(long mark) {
+    return CheckedWord.of(bootOf(mark) & ~SYNCED);
   }
 
   private static long bootOf(long mark) {

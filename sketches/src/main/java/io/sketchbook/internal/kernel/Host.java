@@ -33,6 +33,12 @@ public abstract class Host {
   /** Says whether some writes to these words may have been lost, and later ones kept. */
   public abstract boolean mayHaveLostAdds();
 
+  /**
+   * Returns once a power loss can no longer take the writes so far and go unnoticed. An update
+   * calls it before a write that would do harm if it were kept without them.
+   */
+  public abstract void requireWriterMark();
+
   /** Says whether no other thread or process can see these words yet. */
   public abstract boolean isPrivate();
 

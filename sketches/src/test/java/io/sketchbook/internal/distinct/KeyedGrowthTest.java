@@ -66,6 +66,29 @@ class KeyedGrowthTest extends StoreFixture {
     Visits.assertAlike(sketch, model);
   }
 
+  /** A group whose tokens did not fit its table would get another, and take twice the space. */
+  @Test
+  void aCompactedGroupTakesLittleMoreThanItsTokens() throws IOException {
+    KeyedHyperLogLog sketch = store.keyedHyperLogLog("source", 14);
+    int keys = 95_000;
+    LongStream.range(0, keys).forEach(key -> sketch.add(key % 100, key));
+    store.merge(NAME, List.of("source"));
+    long words = cursors().stream().mapToLong(Long::longValue).sum() - GroupIndex.ROOT_WORDS;
+    assertThat((double) words * Long.BYTES / keys).isBetween(4.0, 4.5);
+  }
+
+  /** A compacted record has no free place, so its size tells its count exactly. */
+  @Test
+  void topPassesOverNoGroupThatOnlyJustRanks() {
+    KeyedHyperLogLog sketch = open(NAME);
+    LongStream.range(0, 60_000).forEach(key -> sketch.add("/" + key / 3, key));
+    LongStream.range(0, 20).forEach(key -> sketch.add("/" + key * 999, -key - 1));
+    store.merge("compact", List.of(NAME));
+    for (KeyedHyperLogLog each : List.of(sketch, open("compact"))) {
+      assertThat(each.top(50)).isEqualTo(each.top(Integer.MAX_VALUE).subList(0, 50));
+    }
+  }
+
   @Test
   void handlesThatWereOpenBeforeTheGrowthSeeAllOfIt() {
     KeyedHyperLogLog writer = open(NAME);

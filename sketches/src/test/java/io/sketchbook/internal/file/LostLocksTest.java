@@ -6,11 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sketchbook.CountMin;
 import io.sketchbook.CountMinSpec;
+import io.sketchbook.Internals;
+import io.sketchbook.KeyedHyperLogLog;
+import io.sketchbook.Sketch;
 import io.sketchbook.SketchStore;
 import io.sketchbook.TopK;
 import io.sketchbook.TopKSpec;
+import io.sketchbook.format.KeyHash;
 import io.sketchbook.format.internal.CheckedWord;
 import io.sketchbook.format.internal.Header;
+import io.sketchbook.format.internal.keys.KeyBytes;
+import io.sketchbook.internal.distinct.KeyedKernel;
 import io.sketchbook.support.StoreFixture;
 import io.sketchbook.testkit.ChildJvm;
 import java.io.IOException;
@@ -84,6 +90,24 @@ class LostLocksTest extends StoreFixture {
         .isNotEqualTo(CheckedWord.ZERO);
   }
 
+  /** The kernel's add is not followed by the handle's check, like one that the power cuts short. */
+  @Test
+  void aKeyedWriterMarksTheFileAgainBeforeItLinksToNewWords() throws Exception {
+    KeyedHyperLogLog target = store.keyedHyperLogLog("target");
+    target.add("before", 1);
+    Mishap.LOCK_FILE_IS_READ.befall(directory);
+    try (ChildJvm visitor = ChildJvm.start(ChildJvm.mapping(1), Visitor.class, directory)) {
+      visitor.finish();
+    }
+    KeyedKernel kernel = (KeyedKernel) Internals.kernelOf(target);
+    assertThat(WriterMark.of(SketchFile.of(kernel))).isEqualTo(WriterMark.NONE);
+
+    kernel.add(KeyHash.of(7), KeyBytes.LONG, 7, Long.BYTES, KeyHash.of(1));
+
+    assertThat(WriterMark.of(SketchFile.of(kernel))).matches(WriterMark::isSynced);
+    assertThat(target.estimate(7)).isOne();
+  }
+
   @Test
   void aSecondClassLoaderIsRefusedAndDropsNoLock() throws Exception {
     store.openOrCreate("target", SPEC).add(1);
@@ -155,7 +179,12 @@ class LostLocksTest extends StoreFixture {
   static final class Visitor {
     public static void main(String[] args) {
       try (SketchStore store = SketchStore.open(Path.of(args[0]))) {
-        store.open("target", CountMin.class).add("visited");
+        Sketch target = store.open("target", Sketch.class);
+        if (target instanceof KeyedHyperLogLog keyed) {
+          keyed.add("visited", 1);
+        } else {
+          ((CountMin) target).add("visited");
+        }
       }
     }
   }

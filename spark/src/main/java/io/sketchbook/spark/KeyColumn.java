@@ -1,5 +1,7 @@
 package io.sketchbook.spark;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sketchbook.KeyBatch;
 import io.sketchbook.SketchSpec;
 import java.util.List;
@@ -16,6 +18,15 @@ record KeyColumn(JavaRDD<?> values, KeyType type) {
     Dataset<?> keys = dataset.select(keyOf(dataset, names, type).as(KEY));
     return new KeyColumn(
         keys.where(Batches.isLeftOver(keys.col(KEY))).as(type.encoder()).toJavaRDD(), type);
+  }
+
+  /** Checks a parameter that lists the columns of a key. */
+  static void requireParts(List<?> parts, String parameter) {
+    if (requireNonNull(parts, parameter).isEmpty()) {
+      throw new IllegalArgumentException(
+          parameter + " is empty, but a key needs at least one column");
+    }
+    parts.forEach(part -> requireNonNull(part, "an element of " + parameter));
   }
 
   static KeyType typeOf(Dataset<?> dataset, List<String> names) {

@@ -1,6 +1,7 @@
 package io.sketchbook.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
@@ -54,6 +55,7 @@ public final class LookupCatalog implements FunctionCatalog {
   }
 
   private static void requireFindable(String name, Set<KeyForm> held, List<Column> parts) {
+    KeyColumn.requireParts(parts, "parts");
     if (parts.size() > 1 && KeyForm.BYTES.conflictsWith(held)) {
       throw new IllegalArgumentException(
           "the keys of '%s' are %s, so no key of the columns %s would be found; ask with one column"
@@ -103,6 +105,7 @@ public final class LookupCatalog implements FunctionCatalog {
 
   /** Adds this catalog to the sessions that may run a column, and returns them. */
   private static List<SparkSession> registerIn(SparkSession spark) {
+    requireNonNull(spark, "spark");
     // Inside foreachBatch, the active session is the stream's own, which runs the batch's queries.
     SparkSession active = SparkSession.getActiveSession().getOrElse(() -> spark);
     List<SparkSession> sessions = Stream.of(spark, active).distinct().toList();

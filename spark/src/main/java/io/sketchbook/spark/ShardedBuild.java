@@ -51,7 +51,7 @@ final class ShardedBuild implements Serializable {
       throw new IllegalArgumentException(
           "expectedKeys is " + expectedKeys + ", but must be at least 1");
     }
-    this.ring = ring;
+    this.ring = requireNonNull(ring, "ring");
     shards =
         ring.shares().entrySet().stream()
             .map(e -> new Shard(e.getKey(), specFor(expectedKeys * e.getValue(), fpp)))
@@ -59,7 +59,9 @@ final class ShardedBuild implements Serializable {
   }
 
   Map<String, String> run(Dataset<?> dataset, List<String> columns, String directory) {
-    Path output = new Path(directory);
+    requireNonNull(dataset, "dataset");
+    KeyColumn.requireParts(columns, "columns");
+    Path output = new Path(requireNonNull(directory, "directory"));
     BuildJobs.run(
         "shards in " + directory, IF_FULL, shuffles -> write(dataset, columns, output, shuffles));
     Map<String, String> paths = new LinkedHashMap<>();

@@ -3,7 +3,6 @@ package io.sketchbook.spark;
 import static java.util.Objects.requireNonNull;
 
 import io.sketchbook.BloomFilter;
-import io.sketchbook.BloomSpec;
 import io.sketchbook.FrequencySketch;
 import io.sketchbook.HashRingSpec;
 import io.sketchbook.ImmutableFilter;
@@ -90,7 +89,7 @@ public final class SparkSketches {
       String name,
       long expectedKeys,
       double fpp) {
-    return build(dataset, columns, store, name, bloomSpec(store, name, expectedKeys, fpp));
+    return new Builds(dataset, store, name).bloom(columns, expectedKeys, fpp);
   }
 
   /**
@@ -144,15 +143,7 @@ public final class SparkSketches {
       SketchStore store,
       String name,
       SketchSpec<S> spec) {
-    requireNonNull(dataset, "dataset");
-    requireParts(columns, "columns");
-    if (spec instanceof KeyedHyperLogLogSpec) {
-      throw new IllegalArgumentException(
-          spec + " needs a column of groups beside its keys; use SparkSketches.keyedHyperLogLog");
-    }
-    SketchBuild<S> build = newBuild(store, name, spec);
-    KeyColumn keys = KeyColumn.of(dataset, columns);
-    return build.run(keys, BuildPlan.of(spec, keys.partitions(), BuildPlan.slots(dataset)));
+    return new Builds(dataset, store, name).ofKeys(columns, spec);
   }
 
   /**
@@ -212,13 +203,7 @@ public final class SparkSketches {
       SketchStore store,
       String name,
       KeyedHyperLogLogSpec spec) {
-    requireNonNull(dataset, "dataset");
-    requireParts(groupColumns, "groupColumns");
-    requireParts(keyColumns, "keyColumns");
-    SketchBuild<KeyedHyperLogLog> build = newBuild(store, name, spec);
-    PairColumns pairs = PairColumns.of(dataset, groupColumns, keyColumns);
-    return build.run(
-        pairs, BuildPlan.of(spec, pairs.rows().getNumPartitions(), BuildPlan.slots(dataset)));
+    return new Builds(dataset, store, name).ofPairs(groupColumns, keyColumns, spec);
   }
 
   /**
@@ -273,11 +258,7 @@ public final class SparkSketches {
       String directory,
       long expectedKeys,
       double fpp) {
-    return new ShardedBuild(requireNonNull(ring, "ring"), expectedKeys, fpp)
-        .run(
-            requireNonNull(dataset, "dataset"),
-            requireParts(columns, "columns"),
-            requireNonNull(directory, "directory"));
+    return new ShardedBuild(ring, expectedKeys, fpp).run(dataset, columns, directory);
   }
 
   /**
@@ -315,7 +296,8 @@ public final class SparkSketches {
    */
   public static Column mightContain(
       SparkSession spark, MembershipFilter filter, List<Column> parts) {
-    return ask(spark, requireNonNull(filter, "filter"), Question.MIGHT_CONTAIN, parts);
+    return LookupCatalog.column(
+        spark, requireNonNull(filter, "filter"), Question.MIGHT_CONTAIN, parts);
   }
 
   /**
@@ -351,10 +333,7 @@ public final class SparkSketches {
    */
   public static Column mightContain(
       SparkSession spark, ImmutableFilter filter, List<Column> parts) {
-    return LookupCatalog.column(
-        requireNonNull(spark, "spark"),
-        requireNonNull(filter, "filter"),
-        requireParts(parts, "parts"));
+    return LookupCatalog.column(spark, requireNonNull(filter, "filter"), parts);
   }
 
   /**
@@ -391,41 +370,6 @@ public final class SparkSketches {
    * @throws UncheckedIOException if the copy cannot be written
    */
   public static Column estimate(SparkSession spark, FrequencySketch sketch, List<Column> parts) {
-    return ask(spark, requireNonNull(sketch, "sketch"), Question.ESTIMATE, parts);
-  }
-
-  private static <S extends Sketch> SketchBuild<S> newBuild(
-      SketchStore store, String name, SketchSpec<S> spec) {
-    return new SketchBuild<>(
-        requireNonNull(store, "store"), requireNonNull(name, "name"), requireNonNull(spec, "spec"));
-  }
-
-  private static Column ask(
-      SparkSession spark, Sketch sketch, Question question, List<Column> parts) {
-    return LookupCatalog.column(
-        requireNonNull(spark, "spark"), sketch, question, requireParts(parts, "parts"));
-  }
-
-  /**
-   * The executors must build in the shape of the filter that exists, or it could not take theirs.
-   */
-  private static BloomSpec bloomSpec(
-      SketchStore store, String name, long expectedKeys, double fpp) {
-    try (Sketch present =
-            requireNonNull(store, "store")
-                .find(requireNonNull(name, "name"), Sketch.class)
-                .orElse(null);
-        BloomFilter filter = present == null ? null : store.bloom(name, expectedKeys, fpp)) {
-      return filter == null ? BloomSpec.of(expectedKeys, fpp) : filter.spec();
-    }
-  }
-
-  private static <T> List<T> requireParts(List<T> parts, String parameter) {
-    if (requireNonNull(parts, parameter).isEmpty()) {
-      throw new IllegalArgumentException(
-          parameter + " is empty, but a key needs at least one column");
-    }
-    parts.forEach(part -> requireNonNull(part, "an element of " + parameter));
-    return parts;
+    return LookupCatalog.column(spark, requireNonNull(sketch, "sketch"), Question.ESTIMATE, parts);
   }
 }

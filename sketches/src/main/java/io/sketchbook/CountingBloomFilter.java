@@ -1,6 +1,5 @@
 package io.sketchbook;
 
-import io.sketchbook.format.internal.keys.KeyBytes;
 import io.sketchbook.internal.filter.CountingKernel;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.store.Handle;
@@ -14,10 +13,6 @@ import io.sketchbook.internal.store.Handle;
  * other keys vanish. A key added 15 times or more stays for good.
  */
 public final class CountingBloomFilter extends MembershipFilter implements RemovableFilter {
-  private static final Handle.Update<CountingBloomFilter, Object> REMOVE =
-      (kernel, filter, hash, count, source, offset, length) ->
-          filter.ownKind(kernel).remove(hash) ? 1 : 0;
-
   CountingBloomFilter(Handle handle) {
     super(handle);
   }
@@ -29,17 +24,12 @@ public final class CountingBloomFilter extends MembershipFilter implements Remov
 
   @Override
   public boolean removeHash(long hash) {
-    return handle.update(0, REMOVE, this, hash, 1, KeyBytes.LONG, 0, 0) != 0;
+    return takeOut(hash);
   }
 
   @Override
   public int removeAll(KeyBatch batch, boolean[] results) {
-    batch.keys.begin(results.length);
-    return handle.updateAll(
-        0,
-        (kernel, keys, out) -> ((CountingKernel) kernel).removeAll(keys, out),
-        batch.keys,
-        results);
+    return takeOutAll(batch, results);
   }
 
   /**

@@ -1,6 +1,5 @@
 package io.sketchbook;
 
-import io.sketchbook.format.internal.keys.KeyBytes;
 import io.sketchbook.internal.fingerprint.FingerprintKernel;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.store.Handle;
@@ -20,10 +19,6 @@ import java.time.Instant;
  * java.io.UncheckedIOException}. Either way the set keeps all its keys.
  */
 public final class FingerprintSet extends MembershipFilter implements RemovableFilter {
-  private static final Handle.Update<FingerprintSet, Object> REMOVE =
-      (kernel, set, hash, count, source, offset, length) ->
-          set.ownKind(kernel).remove(hash) ? 1 : 0;
-
   FingerprintSet(Handle handle) {
     super(handle);
   }
@@ -36,17 +31,12 @@ public final class FingerprintSet extends MembershipFilter implements RemovableF
 
   @Override
   public boolean removeHash(long hash) {
-    return handle.update(0, REMOVE, this, hash, 1, KeyBytes.LONG, 0, 0) != 0;
+    return takeOut(hash);
   }
 
   @Override
   public int removeAll(KeyBatch batch, boolean[] results) {
-    batch.keys.begin(results.length);
-    return handle.updateAll(
-        0,
-        (kernel, keys, out) -> ((FingerprintKernel) kernel).removeAll(keys, out),
-        batch.keys,
-        results);
+    return takeOutAll(batch, results);
   }
 
   /**

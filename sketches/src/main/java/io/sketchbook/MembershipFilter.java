@@ -1,8 +1,10 @@
 package io.sketchbook;
 
 import io.sketchbook.format.internal.Limits;
+import io.sketchbook.format.internal.keys.KeyBytes;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.kernel.MembershipKernel;
+import io.sketchbook.internal.kernel.Removals;
 import io.sketchbook.internal.store.Handle;
 import java.util.function.UnaryOperator;
 
@@ -22,6 +24,10 @@ import java.util.function.UnaryOperator;
  * scalable one or a fingerprint set at its maximum size. A batch is refused whole.
  */
 public abstract class MembershipFilter extends KeySetSketch implements ReadableFilter {
+  private static final Handle.Update<MembershipFilter, Object> REMOVE =
+      (kernel, filter, hash, count, source, offset, length) ->
+          ((Removals) kernel).remove(hash) ? 1 : 0;
+
   MembershipFilter(Handle handle) {
     super(handle);
   }
@@ -100,6 +106,17 @@ public abstract class MembershipFilter extends KeySetSketch implements ReadableF
 
   @Override
   abstract MembershipKernel ownKind(Kernel kernel);
+
+  /** Does {@link RemovableFilter#removeHash} for a kind whose kernel has {@link Removals}. */
+  final boolean takeOut(long hash) {
+    return handle.update(0, REMOVE, this, hash, 1, KeyBytes.LONG, 0, 0) != 0;
+  }
+
+  final int takeOutAll(KeyBatch batch, boolean[] results) {
+    batch.keys.begin(results.length);
+    return handle.updateAll(
+        0, (kernel, keys, out) -> ((Removals) kernel).removeAll(keys, out), batch.keys, results);
+  }
 
   private void changeLimits(UnaryOperator<Limits> change) {
     handle.change(kernel -> ownKind(kernel).changeLimits(change));

@@ -12,7 +12,7 @@ import io.sketchbook.offheap.Words;
  * stays there. An add or a remove that is cut short thus leaves counters too high, never too low.
  */
 final class CounterTable extends Table {
-  
+
   private static final long HIGH_BITS = LOW_BITS << 3;
 
   CounterTable(Words words, long start, Geometry geometry, long salt) {

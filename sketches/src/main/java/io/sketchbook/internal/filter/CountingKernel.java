@@ -6,9 +6,10 @@ import io.sketchbook.format.internal.Remix;
 import io.sketchbook.internal.batch.Batch;
 import io.sketchbook.internal.batch.Chunk;
 import io.sketchbook.internal.kernel.Host;
+import io.sketchbook.internal.kernel.Removals;
 
 /** The kernel of a counting Bloom filter. */
-public final class CountingKernel extends FilterKernel {
+public final class CountingKernel extends FilterKernel implements Removals {
   private final CounterTable table;
 
   public CountingKernel(Host host, CountingLayout layout) {
@@ -41,10 +42,12 @@ public final class CountingKernel extends FilterKernel {
     noteNewKeys(table, chunk.countTrue(), chunk.sumOfHashes());
   }
 
+  @Override
   public boolean remove(long hash) {
     return table.remove(hash);
   }
 
+  @Override
   public int removeAll(Batch batch, boolean[] results) {
     return batch.inChunks(CountingKernel::removeChunk, this, results);
   }

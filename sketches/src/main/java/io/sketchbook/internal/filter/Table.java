@@ -26,7 +26,6 @@ public abstract class Table {
   /** The lowest bit of each counter in a word. */
   static final long LOW_BITS = 0x1111111111111111L;
 
-
   final Words words;
   final long start;
   final Geometry geometry;
@@ -146,8 +145,8 @@ public abstract class Table {
   final void fetchAll(Chunk chunk) {
     for (int partition = 0; partition < partitions; partition++) {
       Chunk.Lane lane = chunk.lane(partition);
- locate(chunk.hashes, chunk.size, partition, lane);
-for (int i = 0; i < chunk.size; i++) {
+      locate(chunk.hashes, chunk.size, partition, lane);
+      for (int i = 0; i < chunk.size; i++) {
         long picks = lane.firstMask[i];
         lane.firstMask[i] = firstMask(picks);
         lane.secondMask[i] = secondMask(picks);

@@ -15,6 +15,7 @@ import io.sketchbook.internal.fingerprint.TableChain.Change;
 import io.sketchbook.internal.kernel.Host;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.internal.kernel.MembershipKernel;
+import io.sketchbook.internal.kernel.Removals;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Nothing counts the keys: one change in some thousands, and the first of each tick, has {@link
  * Rebuilds} look at the load.
  */
-public final class FingerprintKernel extends MembershipKernel {
+public final class FingerprintKernel extends MembershipKernel implements Removals {
   /** At most this many changes pass between two looks at the load, on average. */
   private static final int MAX_CHANGES_PER_REVIEW = 16_384;
 
@@ -72,6 +73,7 @@ public final class FingerprintKernel extends MembershipKernel {
     return chain.update(SlotTable.fingerprint(hash, salt), adding, now, now);
   }
 
+  @Override
   public boolean remove(long hash) {
     long now = tickForUpdate();
     if (isDue(1, hash)) {
@@ -96,6 +98,7 @@ public final class FingerprintKernel extends MembershipKernel {
     return batch.inChunks(FingerprintKernel::addChunk, this, results);
   }
 
+  @Override
   public int removeAll(Batch batch, boolean[] results) {
     resume(batch);
     return batch.inChunks(FingerprintKernel::removeChunk, this, results);

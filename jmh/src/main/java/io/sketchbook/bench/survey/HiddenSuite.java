@@ -58,6 +58,7 @@ public final class HiddenSuite implements Suite {
         new Experiment("write-back", Syncs::writeBack),
         new Experiment("replace", Replacement::stall),
         new Experiment("many-sketches", ManySketches::addsByName),
+        new Experiment("cold-start", ColdStart::run),
         new Experiment("open", GreatSizes::open),
         new Experiment("billion", GreatSizes::billionKeys));
   }

@@ -21,6 +21,7 @@ import io.sketchbook.bench.harness.Lab;
 import io.sketchbook.bench.harness.Table;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +38,10 @@ final class WholeSketchCalls {
           "MB",
           "copy",
           "merge",
+          "merge into a new name, for each source",
           "estimate",
           "merge, times as fast as the copy",
+          "into a new name, times as fast as the copy",
           "estimate, times as fast as the copy");
 
   private WholeSketchCalls(Lab lab) {
@@ -76,7 +79,7 @@ final class WholeSketchCalls {
 
   static String largeFilter(Lab lab) throws IOException {
     WholeSketchCalls calls = new WholeSketchCalls(lab);
-    calls.bloom(lab.shrink(100_000_000), 0.5);
+    calls.bloom(lab.shrink(100_000_000), 0.3);
     return calls.table.section("Merge and estimate, beyond the cache");
   }
 
@@ -101,6 +104,7 @@ final class WholeSketchCalls {
     try (SketchStore store = lab.newStore()) {
       S earlier = fill(store.openOrCreate("earlier", spec), new Numbers(0, keys / 2));
       S source = fill(store.openOrCreate("source", spec), new Numbers(keys, keys / 2));
+      List<String> sources = List.of("earlier", "source");
       double merging =
           lab.median(
               () -> {
@@ -111,6 +115,14 @@ final class WholeSketchCalls {
                 sketch.close();
                 return nanos;
               });
+      double intoNew =
+          lab.median(
+                  () -> {
+                    double nanos = Lab.nanos(() -> store.merge("target", sources));
+                    store.delete("target");
+                    return nanos;
+                  })
+              / sources.size();
       double estimating = lab.median(() -> Lab.nanos(() -> estimate.accept(source)));
       double copying = copy(Math.toIntExact(spec.sizeInBytes()));
       table.add(
@@ -118,8 +130,10 @@ final class WholeSketchCalls {
           number(spec.sizeInBytes() / 1e6),
           number(copying / 1e3),
           number(merging / 1e3),
+          number(intoNew / 1e3),
           number(estimating / 1e3),
           lab.targets().judge(copying / merging, target),
+          lab.targets().judge(copying / intoNew, target),
           lab.targets().judge(copying / estimating, target));
     }
   }

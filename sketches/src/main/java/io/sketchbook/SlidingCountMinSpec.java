@@ -2,8 +2,6 @@ package io.sketchbook;
 
 import io.sketchbook.format.internal.CountMinLayout;
 import io.sketchbook.format.internal.SlidingCountMinLayout;
-import io.sketchbook.format.internal.Window;
-import java.time.Duration;
 import java.util.Map;
 
 /** The parameters of a {@link SlidingCountMin}. Get them from {@link CountMinSpec#sliding}. */
@@ -17,32 +15,15 @@ public final class SlidingCountMinSpec extends FrequencySpec<SlidingCountMin>
     this.layout = layout;
   }
 
-  /**
-   * Returns a copy of this spec that forgets in other steps. The file's size, and the time of a
-   * query, are in proportion to the slices plus one.
-   *
-   * @param slices from 1 to 1,000, and no more than the window has milliseconds; the default is 10
-   * @return the new spec
-   * @throws IllegalArgumentException if the number is out of range
-   */
+  @Override
   public SlidingCountMinSpec withSlices(int slices) {
     return new SlidingCountMinSpec(
-        new SlidingCountMinLayout(layout.plain(), new Window(layout.window().millis(), slices)));
+        new SlidingCountMinLayout(layout.plain(), layout.window().withSlices(slices)));
   }
 
-  /** {@return the spec of a plain sketch that errs as this one does on the keys of a window} */
+  @Override
   public CountMinSpec plain() {
     return new CountMinSpec(layout.plain());
-  }
-
-  @Override
-  public Duration window() {
-    return Duration.ofMillis(layout.window().millis());
-  }
-
-  @Override
-  public int slices() {
-    return layout.window().slices();
   }
 
   @Override
@@ -63,8 +44,6 @@ public final class SlidingCountMinSpec extends FrequencySpec<SlidingCountMin>
 
   @Override
   boolean meets(SketchSpec<?> request) {
-    return request instanceof SlidingCountMinSpec asked
-        && plain().meets(asked.plain())
-        && Windows.meets(this, asked);
+    return Windows.meets(this, request);
   }
 }

@@ -1,8 +1,6 @@
 package io.sketchbook;
 
 import io.sketchbook.format.internal.SlidingHyperLogLogLayout;
-import io.sketchbook.format.internal.Window;
-import java.time.Duration;
 import java.util.Map;
 
 /**
@@ -18,32 +16,15 @@ public final class SlidingHyperLogLogSpec extends SketchSpec<SlidingHyperLogLog>
     this.layout = layout;
   }
 
-  /**
-   * Returns a copy of this spec that forgets in other steps. The file's size, and the time of a
-   * query, are in proportion to the slices plus one.
-   *
-   * @param slices from 1 to 1,000, and no more than the window has milliseconds; the default is 10
-   * @return the new spec
-   * @throws IllegalArgumentException if the number is out of range
-   */
+  @Override
   public SlidingHyperLogLogSpec withSlices(int slices) {
     return new SlidingHyperLogLogSpec(
-        new SlidingHyperLogLogLayout(layout.plain(), new Window(layout.window().millis(), slices)));
+        new SlidingHyperLogLogLayout(layout.plain(), layout.window().withSlices(slices)));
   }
 
-  /** {@return the spec of a plain sketch that errs as this one does on the keys of a window} */
+  @Override
   public HyperLogLogSpec plain() {
     return new HyperLogLogSpec(layout.plain());
-  }
-
-  @Override
-  public Duration window() {
-    return Duration.ofMillis(layout.window().millis());
-  }
-
-  @Override
-  public int slices() {
-    return layout.window().slices();
   }
 
   @Override
@@ -59,8 +40,6 @@ public final class SlidingHyperLogLogSpec extends SketchSpec<SlidingHyperLogLog>
 
   @Override
   boolean meets(SketchSpec<?> request) {
-    return request instanceof SlidingHyperLogLogSpec asked
-        && plain().meets(asked.plain())
-        && Windows.meets(this, asked);
+    return Windows.meets(this, request);
   }
 }

@@ -2,8 +2,6 @@ package io.sketchbook;
 
 import io.sketchbook.format.internal.CountMinLayout;
 import io.sketchbook.format.internal.SlidingTopKLayout;
-import io.sketchbook.format.internal.Window;
-import java.time.Duration;
 import java.util.Map;
 
 /** The parameters of a {@link SlidingTopK}. Get them from {@link TopKSpec#sliding}. */
@@ -16,32 +14,15 @@ public final class SlidingTopKSpec extends FrequencySpec<SlidingTopK> implements
     this.layout = layout;
   }
 
-  /**
-   * Returns a copy of this spec that forgets in other steps. The file's size, and the time of a
-   * query, are in proportion to the slices plus one.
-   *
-   * @param slices from 1 to 1,000, and no more than the window has milliseconds; the default is 10
-   * @return the new spec
-   * @throws IllegalArgumentException if the number is out of range
-   */
+  @Override
   public SlidingTopKSpec withSlices(int slices) {
     return new SlidingTopKSpec(
-        new SlidingTopKLayout(layout.plain(), new Window(layout.window().millis(), slices)));
+        new SlidingTopKLayout(layout.plain(), layout.window().withSlices(slices)));
   }
 
-  /** {@return the spec of a plain sketch that errs as this one does on the keys of a window} */
+  @Override
   public TopKSpec plain() {
     return new TopKSpec(layout.plain());
-  }
-
-  @Override
-  public Duration window() {
-    return Duration.ofMillis(layout.window().millis());
-  }
-
-  @Override
-  public int slices() {
-    return layout.window().slices();
   }
 
   /**
@@ -73,8 +54,6 @@ public final class SlidingTopKSpec extends FrequencySpec<SlidingTopK> implements
 
   @Override
   boolean meets(SketchSpec<?> request) {
-    return request instanceof SlidingTopKSpec asked
-        && plain().meets(asked.plain())
-        && Windows.meets(this, asked);
+    return Windows.meets(this, request);
   }
 }

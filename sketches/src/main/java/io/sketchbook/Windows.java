@@ -3,6 +3,7 @@ package io.sketchbook;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.sketchbook.format.internal.SlidingLayout;
 import io.sketchbook.format.internal.Window;
 import java.time.Duration;
 import java.util.Map;
@@ -13,6 +14,10 @@ final class Windows {
 
   static Window of(Duration window) {
     return new Window(millis(requireNonNull(window, "window")), Window.DEFAULT_SLICES);
+  }
+
+  static Window of(SlidingSpec spec) {
+    return ((SlidingLayout) ((SketchSpec<?>) spec).layout()).window();
   }
 
   /** Rounds up, so that an answer never covers less than was asked for. */
@@ -28,7 +33,9 @@ final class Windows {
   }
 
   /** A longer window would change the answers, and more slices only make them more exact. */
-  static boolean meets(SlidingSpec stored, SlidingSpec asked) {
-    return stored.window().equals(asked.window()) && stored.slices() >= asked.slices();
+  static boolean meets(SlidingSpec stored, SketchSpec<?> request) {
+    return request instanceof SlidingSpec asked
+        && stored.plain().meets(asked.plain())
+        && stored.window().equals(asked.window()) && stored.slices() >= asked.slices();
   }
 }

@@ -8,7 +8,7 @@ package io.sketchbook.format.internal;
  * | header | tick words | depth rows of width counters, each a ring of words |
  * </pre>
  */
-public record SlidingCountMinLayout(CountMinLayout plain, Window window) implements Layout {
+public record SlidingCountMinLayout(CountMinLayout plain, Window window) implements SlidingLayout {
   public SlidingCountMinLayout {
     if (plain.conservative()) {
       throw new IllegalArgumentException("a sliding count-min cannot update conservatively");
@@ -22,19 +22,8 @@ public record SlidingCountMinLayout(CountMinLayout plain, Window window) impleme
   }
 
   @Override
-  public void write(Fields fields) {
-    plain.write(fields);
-    window.write(fields);
-  }
-
-  @Override
   public Kind kind() {
     return Kind.SLIDING_COUNT_MIN;
-  }
-
-  @Override
-  public long seed() {
-    return plain.seed();
   }
 
   /**

@@ -8,7 +8,7 @@ package io.sketchbook.format.internal;
  * | header | tick words | for each slice of the ring, 2^precision / 4 words |
  * </pre>
  */
-public record SlidingHyperLogLogLayout(HyperLogLogLayout plain, Window window) implements Layout {
+public record SlidingHyperLogLogLayout(HyperLogLogLayout plain, Window window) implements SlidingLayout {
   public static final int REGISTERS_PER_WORD = 4;
 
   static SlidingHyperLogLogLayout read(Fields fields) {
@@ -16,19 +16,8 @@ public record SlidingHyperLogLogLayout(HyperLogLogLayout plain, Window window) i
   }
 
   @Override
-  public void write(Fields fields) {
-    plain.write(fields);
-    window.write(fields);
-  }
-
-  @Override
   public Kind kind() {
     return Kind.SLIDING_HYPER_LOG_LOG;
-  }
-
-  @Override
-  public long seed() {
-    return plain.seed();
   }
 
   public long sliceBytes() {

@@ -10,7 +10,7 @@ import org.agrona.BitUtil;
  * | sliding Count-Min | for each slice, a tick word for each bucket | padding to 64 | tables |
  * </pre>
  */
-public record SlidingTopKLayout(TopKLayout plain, Window window) implements Layout {
+public record SlidingTopKLayout(TopKLayout plain, Window window) implements SlidingLayout {
   public SlidingTopKLayout {
     long countBytes = new SlidingCountMinLayout(plain.counts(), window).byteSize();
     long candidatesBytes = 2L * window.ringSize() * plain.candidatesBytes();
@@ -22,19 +22,8 @@ public record SlidingTopKLayout(TopKLayout plain, Window window) implements Layo
   }
 
   @Override
-  public void write(Fields fields) {
-    plain.write(fields);
-    window.write(fields);
-  }
-
-  @Override
   public Kind kind() {
     return Kind.SLIDING_TOP_K;
-  }
-
-  @Override
-  public long seed() {
-    return plain.seed();
   }
 
   public SlidingCountMinLayout counts() {

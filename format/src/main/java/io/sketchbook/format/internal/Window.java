@@ -22,6 +22,10 @@ public record Window(long millis, int slices) implements Serializable {
     fields.putLong(millis).putLong(slices);
   }
 
+  public Window withSlices(int slices) {
+    return new Window(millis, slices);
+  }
+
   public long tickMillis() {
     return (millis + slices - 1) / slices;
   }

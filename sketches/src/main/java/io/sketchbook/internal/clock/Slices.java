@@ -9,6 +9,7 @@ import java.lang.invoke.VarHandle;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.function.LongFunction;
 
 /**
  * The mechanism by which every sliding sketch forgets. Its cells form a ring of slices, and each
@@ -65,6 +66,16 @@ public final class Slices implements TickClock.Home {
       recorded = new Recorded(reading, (int) (reading.tick() % window.ringSize()));
     }
     return Math.max(reading.tick(), latest());
+  }
+
+  /**
+   * Asks a long query about the present tick, and once more if the ring moved meanwhile. That serves
+   * a caller that was paused. A loop might never end if a query outlasts a slice.
+   */
+  public <T> T ask(LongFunction<T> query) {
+    long tick = now();
+    T answer = query.apply(tick);
+    return hasPassed(tick) ? query.apply(now()) : answer;
   }
 
   /** Returns the place of a tick in the ring, as a rule without a division. */

@@ -57,11 +57,7 @@ public final class SlidingHyperLogLogKernel extends KeySetKernel {
 
   /** Estimates the keys of the latest part of the window. */
   public Bounds bounds(long spanMillis) {
-    long tick = slices.now();
-    byte[] registers = unite(tick, spanMillis);
-    // Once more serves a caller that was paused. A loop might never end if slices are tiny.
-    return DistinctUnion.bounds(
-        UltraLogLog.wrap(slices.hasPassed(tick) ? unite(slices.now(), spanMillis) : registers));
+    return DistinctUnion.bounds(UltraLogLog.wrap(slices.ask(tick -> unite(tick, spanMillis))));
   }
 
   @Override

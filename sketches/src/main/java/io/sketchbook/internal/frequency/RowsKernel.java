@@ -15,7 +15,6 @@ public abstract class RowsKernel extends FrequencyKernel {
 
   RowsKernel(Host host, Layout layout, CountMinLayout counts) {
     super(host, layout);
-
     rows = new CountRows(host.words, Header.LENGTH, counts, rowSalt());
   }
 

@@ -59,11 +59,8 @@ public class SlidingCountsKernel extends FrequencyKernel {
     return total(slices.windowMillis);
   }
 
-  /** Starts over only once, since a wide row may take longer to read than a slice lasts. */
   public final long total(long spanMillis) {
-    long tick = slices.now();
-    long total = totalAt(tick, spanMillis);
-    return slices.hasPassed(tick) ? totalAt(slices.now(), spanMillis) : total;
+    return slices.ask(tick -> rows.total(tick, slices.covering(tick, spanMillis)));
   }
 
   @Override
@@ -104,10 +101,6 @@ public class SlidingCountsKernel extends FrequencyKernel {
         return estimate;
       }
     }
-  }
-
-  private long totalAt(long tick, long spanMillis) {
-    return rows.total(tick, slices.covering(tick, spanMillis));
   }
 
   private int addChunk(Chunk chunk, Batch unused) {

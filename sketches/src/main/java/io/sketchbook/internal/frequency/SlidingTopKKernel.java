@@ -76,9 +76,7 @@ public final class SlidingTopKKernel extends SlidingCountsKernel {
 
   /** Returns an entry for each of the top keys in the latest part of the window. */
   public <E> List<E> top(long spanMillis, BiFunction<byte[], Long, E> entry) {
-    long tick = slices.now();
-    List<E> top = topAt(tick, spanMillis, entry);
-    return slices.hasPassed(tick) ? topAt(slices.now(), spanMillis, entry) : top;
+    return slices.ask(tick -> topAt(tick, spanMillis, entry));
   }
 
   private <E> List<E> topAt(long tick, long spanMillis, BiFunction<byte[], Long, E> entry) {

@@ -19,7 +19,6 @@ public final class TopKKernel extends RowsKernel {
   public TopKKernel(Host host, TopKLayout layout) {
     super(host, layout, layout.counts());
     maxKeyBytes = layout.maxKeyBytes();
-
     leaders = new Leaders(host.words, layout, rows);
     candidates = leaders.candidates;
   }

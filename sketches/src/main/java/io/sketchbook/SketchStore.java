@@ -944,8 +944,8 @@ public final class SketchStore implements AutoCloseable {
     }
 
     /**
-     * Sets the clock by which keys expire. Only the system's clock is checked against the uptime: a
-     * jump forward of any other counts as time that passed.
+     * Sets the clock by which keys expire. Only the system's clock, in any zone, is checked against
+     * the uptime: a jump forward of any other counts as time that passed.
      *
      * @param clock the clock, {@link InstantSource#system} by default
      * @return this builder

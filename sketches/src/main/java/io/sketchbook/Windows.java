@@ -36,6 +36,7 @@ final class Windows {
   static boolean meets(SlidingSpec stored, SketchSpec<?> request) {
     return request instanceof SlidingSpec asked
         && stored.plain().meets(asked.plain())
-        && stored.window().equals(asked.window()) && stored.slices() >= asked.slices();
+        && stored.window().equals(asked.window())
+        && stored.slices() >= asked.slices();
   }
 }

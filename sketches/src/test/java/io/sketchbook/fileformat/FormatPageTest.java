@@ -219,6 +219,9 @@ class FormatPageTest extends StoreFixture {
   @EnumSource(names = {"SLIDING_COUNT_MIN", "SLIDING_TOP_K"})
   void slidingCountsAndTopKeysAreAlike(Specimen specimen) throws IOException {
     ReferenceSlices reader = new ReferenceSlices(installed(specimen));
+    for (String key : KEYS.subList(Golden.KEYS / 2, Golden.KEYS)) {
+      assertThat(reader.estimateFromSums(key, NOW)).hasValue(reader.estimate(key, NOW));
+    }
     for (int age : List.of(0, 2, 3)) {
       Instant time = NOW.plus(Specimen.GENERATION.multipliedBy(age));
       try (SketchStore then = SketchStore.builder(directory).clock(() -> time).open()) {

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.LongStream;
 
@@ -54,8 +55,7 @@ final class ReferenceSlices {
   }
 
   long estimate(String key, Instant time) {
-    return LongStream.range(0, file.parameter(1))
-        .map(row -> counter(row, below(remix(xxh3(key), file.salt(3, 0), row), file.parameter(0))))
+    return countersOf(key)
         .map(counter -> ticksAt(time).map(tick -> count(counter, tick)).sum())
         .min()
         .orElseThrow();
@@ -79,14 +79,33 @@ final class ReferenceSlices {
         .toList();
   }
 
+  /** Returns the least over the rows of the sum word and the present slice, if all have a sum. */
+  OptionalLong estimateFromSums(String key, Instant time) {
+    long now = ticksAt(time).max().orElseThrow();
+    return countersOf(key).allMatch(counter -> labelled(counter + 8 * ring, now) > 0)
+        ? countersOf(key)
+            .map(counter -> labelled(counter + 8 * ring, now) - 1 + count(counter, now))
+            .min()
+        : OptionalLong.empty();
+  }
+
+  private LongStream countersOf(String key) {
+    return LongStream.range(0, file.parameter(1))
+        .map(row -> counter(row, below(remix(xxh3(key), file.salt(3, 0), row), file.parameter(0))));
+  }
+
   private long count(long counter, long tick) {
+    return labelled(counter + 8 * (tick % ring), tick);
+  }
+
+  private long labelled(long offset, long tick) {
     int c = Math.min(44, 24 + 63 - Long.numberOfLeadingZeros(tickMillis));
-    long word = file.word(counter + 8 * (tick % ring));
+    long word = file.word(offset);
     return word >>> c == tick << c >>> c ? word & ((1L << c) - 1) : 0;
   }
 
   private long counter(long row, long column) {
-    return CELLS + 8 * ring * (row * file.parameter(0) + column);
+    return CELLS + 8 * (ring + 1) * (row * file.parameter(0) + column);
   }
 
   private long tickWord(long slice, long bucket) {

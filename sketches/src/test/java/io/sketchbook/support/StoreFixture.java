@@ -12,6 +12,7 @@ import io.sketchbook.testkit.ThisProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
@@ -45,6 +46,11 @@ public abstract class StoreFixture {
   public final void reopenStore() {
     store.close();
     store = SketchStore.open(directory);
+  }
+
+  public final void reopenWith(InstantSource source) {
+    store.close();
+    store = SketchStore.builder(directory).clock(source).open();
   }
 
   public final Path fileOf(String name) {

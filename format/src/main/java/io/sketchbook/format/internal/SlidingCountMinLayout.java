@@ -2,10 +2,11 @@ package io.sketchbook.format.internal;
 
 /**
  * A Count-Min sketch whose every counter has a word for each slice of a window, side by side. A
- * word has a count, below the low bits of the tick that it belongs to.
+ * word has a count, below the low bits of the tick that it belongs to. After that ring of words
+ * comes one with their sum, from which an add makes its estimate.
  *
  * <pre>
- * | header | tick words | depth rows of width counters, each a ring of words |
+ * | header | tick words | depth rows of width counters, each a ring of words and a sum word |
  * </pre>
  */
 public record SlidingCountMinLayout(CountMinLayout plain, Window window) implements SlidingLayout {
@@ -13,7 +14,7 @@ public record SlidingCountMinLayout(CountMinLayout plain, Window window) impleme
     if (plain.conservative()) {
       throw new IllegalArgumentException("a sliding count-min cannot update conservatively");
     }
-    long maxWidth = MAX_BYTES / Long.BYTES / plain.depth() / window.ringSize();
+    long maxWidth = MAX_BYTES / Long.BYTES / plain.depth() / wordsPerCounter(window);
     Require.inRange("width", plain.width(), 1, maxWidth);
   }
 
@@ -34,8 +35,13 @@ public record SlidingCountMinLayout(CountMinLayout plain, Window window) impleme
     return Math.min(44, 24 + 63 - Long.numberOfLeadingZeros(window.tickMillis()));
   }
 
+  public static int wordsPerCounter(Window window) {
+    return window.ringSize() + 1;
+  }
+
   @Override
   public long byteSize() {
-    return TickWords.END_OFFSET + plain.width() * plain.depth() * window.ringSize() * Long.BYTES;
+    return TickWords.END_OFFSET
+        + plain.width() * plain.depth() * wordsPerCounter(window) * Long.BYTES;
   }
 }

@@ -8,7 +8,8 @@ package io.sketchbook.format.internal;
  * | header | tick words | for each slice of the ring, 2^precision / 4 words |
  * </pre>
  */
-public record SlidingHyperLogLogLayout(HyperLogLogLayout plain, Window window) implements SlidingLayout {
+public record SlidingHyperLogLogLayout(HyperLogLogLayout plain, Window window)
+    implements SlidingLayout {
   public static final int REGISTERS_PER_WORD = 4;
 
   static SlidingHyperLogLogLayout read(Fields fields) {

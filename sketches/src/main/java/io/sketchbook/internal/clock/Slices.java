@@ -69,8 +69,8 @@ public final class Slices implements TickClock.Home {
   }
 
   /**
-   * Asks a long query about the present tick, and once more if the ring moved meanwhile. That serves
-   * a caller that was paused. A loop might never end if a query outlasts a slice.
+   * Asks a long query about the present tick, and once more if the ring moved meanwhile. That
+   * serves a caller that was paused. A loop might never end if a query outlasts a slice.
    */
   public <T> T ask(LongFunction<T> query) {
     long tick = now();
@@ -116,7 +116,8 @@ public final class Slices implements TickClock.Home {
     return clock.instant(this);
   }
 
-  private long latest() {
+  /** Returns the latest tick that a writer has recorded. */
+  public long latest() {
     VarHandle.acquireFence(); // The plain reads before this must not come after it.
     return Math.min(words.getVolatile(LATEST_TICK_OFFSET), MAX_TICK);
   }

@@ -32,13 +32,15 @@ public interface WallClock extends InstantSource {
   long origin();
 
   /**
-   * Only the system's clock can be checked. Any other is believed, since it may run at any pace.
+   * Only the system's clock, in any zone, can be checked. Any other is believed, since it may run
+   * at any pace.
    */
   static WallClock of(InstantSource source) {
     if (source instanceof WallClock clock) {
       return clock;
     }
-    boolean isSystem = source.equals(InstantSource.system()) || source.equals(Clock.systemUTC());
+    boolean isSystem =
+        source.equals(InstantSource.system()) || source.getClass() == Clock.systemUTC().getClass();
     return isSystem ? OfSystem.INSTANCE : new Believed(source);
   }
 

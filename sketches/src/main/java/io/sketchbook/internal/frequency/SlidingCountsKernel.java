@@ -14,6 +14,7 @@ import java.time.InstantSource;
 public class SlidingCountsKernel extends FrequencyKernel {
   public final Slices slices;
   final SlidingRows rows;
+  private volatile boolean maySumsBeAhead = true;
 
   public SlidingCountsKernel(Host host, SlidingCountMinLayout layout, InstantSource clock) {
     this(host, layout, layout, clock);
@@ -27,7 +28,7 @@ public class SlidingCountsKernel extends FrequencyKernel {
 
   @Override
   public long add(long hash, long count, Object key, long offset, long length) {
-    return estimateFrom(count(hash, count), hash, slices.windowMillis);
+    return count == 0 ? estimate(hash) : estimateAfterAdd(count(hash, count), hash);
   }
 
   @Override
@@ -71,13 +72,11 @@ public class SlidingCountsKernel extends FrequencyKernel {
   @Override
   public final void restore() {
     TickClock.forgetTimer(host.words);
+    rows.dropSumsAhead();
   }
 
   /** Counts a key, and returns in which tick. */
   final long count(long hash, long count) {
-    if (count == 0) {
-      return slices.now();
-    }
     long tick;
     do {
       tick = slices.nowForUpdate();
@@ -86,11 +85,23 @@ public class SlidingCountsKernel extends FrequencyKernel {
   }
 
   final long countAll(Chunk combined) {
+    if (maySumsBeAhead) {
+      // A single add needs no such care, since it renews its key's sums for the present tick.
+      if (host.mayHaveLostAdds()) {
+        rows.dropSumsAhead();
+      }
+      maySumsBeAhead = false;
+    }
     long tick;
     do {
       tick = slices.nowForUpdate();
     } while (!rows.addAll(combined, tick));
     return tick;
+  }
+
+  final long estimateAfterAdd(long tick, long hash) {
+    long estimate = rows.estimateAfterAdd(hash, tick);
+    return slices.hasPassed(tick) ? estimate(hash) : estimate;
   }
 
   /** Estimates a key at a tick, or at a later one if the ring moves on meanwhile. */

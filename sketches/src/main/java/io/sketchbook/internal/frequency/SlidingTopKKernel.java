@@ -59,11 +59,12 @@ public final class SlidingTopKKernel extends SlidingCountsKernel {
     if (!admits(length, maxKeyBytes)) {
       return 0;
     }
-    long tick = count(hash, count);
-    long estimate = estimateFrom(tick, hash, slices.windowMillis);
-    if (count > 0) {
-      offer(tick, hash, estimate, key, offset, (int) length);
+    if (count == 0) {
+      return estimate(hash);
     }
+    long tick = count(hash, count);
+    long estimate = estimateAfterAdd(tick, hash);
+    offer(tick, hash, estimate, key, offset, (int) length);
     return estimate;
   }
 
@@ -98,11 +99,11 @@ public final class SlidingTopKKernel extends SlidingCountsKernel {
   private int addKeys(Chunk chunk, KeptKeys keys) {
     Chunk combined = chunk.combine();
     long tick = countAll(combined);
-    long[] estimates = rows.estimateAll(combined, tick, slices.all);
     for (int i = 0; i < combined.size; i++) {
       int key = chunk.start + combined.origins[i];
-      offer(
-          tick, combined.hashes[i], estimates[i], keys.bytes(), keys.start(key), keys.length(key));
+      long hash = combined.hashes[i];
+      long estimate = rows.estimateAfterAdd(hash, tick);
+      offer(tick, hash, estimate, keys.bytes(), keys.start(key), keys.length(key));
     }
     return chunk.size;
   }

@@ -20,9 +20,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.ZoneId;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -91,6 +93,13 @@ class SlidingTimeTest extends StoreFixture {
       minutes.addAndGet(50);
       assertThat(watched.estimate("key")).isEqualTo(2);
     }
+  }
+
+  @Test
+  void theSystemsClockIsCheckedInAnyZoneAndNoOtherIs() {
+    Clock seoul = Clock.system(ZoneId.of("Asia/Seoul"));
+    assertThat(WallClock.of(seoul)).isSameAs(WallClock.of(InstantSource.system()));
+    assertThat(WallClock.of(Clock.offset(seoul, SLICE))).isInstanceOf(WallClock.Believed.class);
   }
 
   @Test
@@ -198,10 +207,5 @@ class SlidingTimeTest extends StoreFixture {
     assertThat(counts.estimate("key", WINDOW.multipliedBy(2))).isOne();
     assertThat(counts.add("key")).isEqualTo(2);
     assertThat(counts.estimate("key", WINDOW)).isOne();
-  }
-
-  private void reopenWith(InstantSource source) {
-    store.close();
-    store = SketchStore.builder(directory).clock(source).open();
   }
 }

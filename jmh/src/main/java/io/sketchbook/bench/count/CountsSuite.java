@@ -59,8 +59,9 @@ public final class CountsSuite implements Suite {
         new Comparison(table(wide, "two threads"), ADD, COUNT_MIN.entrant(wide, LONG, 2))
             .faster(SPARK.entrant(wide, LONG, 2), 2)
             .beside(COUNT_MIN.entrant(wide, BATCH, 2)),
-        topK("one thread", 1).beside(DATASKETCHES_ITEMS.entrant(100, ZIPF, 1)),
-        topK("two threads", 2).faster(DATASKETCHES_ITEMS.entrant(100, ZIPF, 2), 2),
+        topK(ZIPF, 1, 0.7),
+        topK(ZIPF.inBatches(), 1, 1.5),
+        topK(ZIPF, 2, 2).beside(TOP_K.entrant(100, ZIPF.inBatches(), 2)),
         new Comparison(
                 "Ring of 100 nodes, `long` keys", List.of("query"), RING.entrant(100, LONG, 1))
             .faster(TREE_MAP.entrant(100, LONG, 1), 4)
@@ -87,10 +88,10 @@ public final class CountsSuite implements Suite {
         .peers(results, HASH4J.entrant(0, LONG, 1), DATASKETCHES_HLL.entrant(0, LONG, 1));
   }
 
-  private static Comparison topK(String how, int threads) {
-    return new Comparison(
-            "Top 100, " + ZIPF.title() + ", " + how, ADD, TOP_K.entrant(100, ZIPF, threads))
-        .beside(TOP_K.entrant(100, ZIPF.inBatches(), threads));
+  private static Comparison topK(Calls calls, int threads, double target) {
+    String title = "Top 100, " + calls.title() + (threads == 1 ? ", one thread" : ", two threads");
+    return new Comparison(title, ADD, TOP_K.entrant(100, calls, threads))
+        .faster(DATASKETCHES_ITEMS.entrant(100, ZIPF, threads), target);
   }
 
   private static String table(int width, String how) {

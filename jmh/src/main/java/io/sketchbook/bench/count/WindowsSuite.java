@@ -23,6 +23,9 @@ public final class WindowsSuite implements Suite {
   /** The default slices of a window, and the one that is being filled. */
   static final int SLICES = 11;
 
+  /** A sliding counter has a word for each slice, and one for their sum. */
+  private static final int COUNTER_WORDS = SLICES + 1;
+
   static final int K = 100;
   static final CountMinSpec FINE_COUNTS = CountMinSpec.of(1e-5, 0.01);
 
@@ -30,7 +33,7 @@ public final class WindowsSuite implements Suite {
 
   @Override
   public List<Comparison> comparisons(long maxKeys) {
-    int narrow = CountsSuite.NARROW / SLICES;
+    int narrow = CountsSuite.NARROW / COUNTER_WORDS;
     int wide = (int) Math.min(FINE_COUNTS.width(), maxKeys);
     return List.of(
         distinct(Calls.LONG),
@@ -57,10 +60,10 @@ public final class WindowsSuite implements Suite {
   }
 
   private static Comparison counts(int width, Calls calls) {
-    long megabytes = Math.round(1e-6 * width * SLICES * Counter.DEPTH * Long.BYTES);
+    long megabytes = Math.round(1e-6 * width * COUNTER_WORDS * Counter.DEPTH * Long.BYTES);
     String title = "Sliding Count-Min of " + megabytes + " MB, " + calls.title();
     return new Comparison(title, ADD, SLIDING_COUNT_MIN.entrant(width, calls, 1))
-        .within(COUNT_MIN.entrant(width * SLICES, calls, 1), 2);
+        .within(COUNT_MIN.entrant(width * COUNTER_WORDS, calls, 1), 2);
   }
 
   private static Comparison top(Calls calls) {

@@ -225,7 +225,8 @@ final class Candidates {
   private static long payload(Object key, long offset, int from, int length) {
     if (key instanceof byte[] array && offset + from + Long.BYTES <= array.length) {
       long word = (long) ARRAY_WORD.get(array, (int) offset + from);
-      return word & ((1L << Math.min(length - from, KEY_BYTES_PER_WORD) * Byte.SIZE) - 1);
+      int bits = Math.min(length - from, KEY_BYTES_PER_WORD) * Byte.SIZE;
+      return word & ((1L << bits) - 1);
     }
     long payload = 0;
     for (int i = Math.min(length, from + KEY_BYTES_PER_WORD) - 1; i >= from; i--) {

@@ -195,7 +195,8 @@ final class SlidingRows {
     do {
       seen = words.getVolatile(ring + ringBytes);
       long tick = slices.latest();
-      renewed = tick << countBits | Math.min(sum(ring, tick - 1, slices.all - 1), maxCount - 1) + 1;
+      long earlier = Math.min(sum(ring, tick - 1, slices.all - 1), maxCount - 1);
+      renewed = tick << countBits | (earlier + 1);
     } while (!words.compareAndSet(ring + ringBytes, seen, renewed));
   }
 

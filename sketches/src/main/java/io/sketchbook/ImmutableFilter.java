@@ -347,7 +347,7 @@ public final class ImmutableFilter implements ReadableFilter {
      * @return a new buffer, whose whole array is the filter
      */
     public ByteBuffer build() {
-      return Peeling.build(hashes.toArray(), cellBits, keyForms).order(ByteOrder.BIG_ENDIAN);
+      return Peeling.build(hashes.blocks(), cellBits, keyForms).order(ByteOrder.BIG_ENDIAN);
     }
 
     private Builder insert(long hash, int form) {

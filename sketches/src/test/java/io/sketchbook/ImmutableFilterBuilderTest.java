@@ -102,7 +102,9 @@ class ImmutableFilterBuilderTest {
     }
   }
 
-  /** The builder's table has only just doubled at this size, and so is at its emptiest. */
+  /**
+   * The builder has only just split its buckets at this size, and so has the most room to spare.
+   */
   @Test
   @Tag("slow")
   void aBuildTakes32BytesForEachDistinctKey() throws Exception {

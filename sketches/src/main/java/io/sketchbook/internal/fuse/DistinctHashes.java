@@ -4,19 +4,22 @@ import static io.sketchbook.format.internal.FuseLayout.MAX_KEYS;
 
 import io.sketchbook.SketchFullException;
 import io.sketchbook.format.internal.Remix;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /**
- * The hashes that a builder has been given, in 8 to 16 bytes for each distinct one.
+ * The hashes that a builder has been given, in 8 to 20 bytes for each distinct one.
  *
- * <p>An add only appends to a bucket. A full bucket drops its repeats, and gets room for as many
- * hashes again as remain. Buckets are small enough for that to happen in the cache, where one table
- * of all hashes would miss it on every add. They are in the order of the places of a first {@link
- * Peeling}, which keeps that in the cache too.
+ * <p>An add only appends to a bucket, which drops its repeats whenever it has doubled. Buckets are
+ * small enough for that to happen in the cache, where one table of all hashes would miss it on
+ * every add. They are in the order of the places of a first {@link Peeling}, which keeps that in
+ * the cache too.
  */
 public final class DistinctHashes {
   private static final long SALT = FuseTable.saltFor(0);
-  private static final int MIN_CAPACITY = 32;
+  private static final int MIN_BLOCK = 32;
+  private static final long[] NONE = {};
 
   /** Buckets that hold this many hashes on average are each split into {@link #SPLIT}. */
   private static final int SPLIT_SIZE = 2048;
@@ -30,23 +33,32 @@ public final class DistinctHashes {
   private static final int SLOTS_PER_HASH = 4;
 
   private final int maxKeys;
-  private Bucket[] buckets = {new Bucket(new long[MIN_CAPACITY], 0)};
+  private Bucket[] buckets = {new Bucket()};
 
-  /** The hashes that are known to be distinct. Up to as many again have not been checked yet. */
+  /** The hashes that are known to be distinct. About as many again may still be unchecked. */
   private int checked;
 
   /** A slot has the index of a hash in its bucket plus one, or 0 if it is empty. */
   private int[] slots = {};
 
+  /** The hashes of the bucket whose repeats are being dropped. */
+  private long[] gathered = {};
+
+  /** Grows by blocks, since copying into a larger array would touch twice as much new memory. */
   private static final class Bucket {
-    long[] hashes;
-    int size;
+    final List<long[]> closed = new ArrayList<>();
+    int closedSize;
+    long[] open = NONE;
+    int openSize;
     int checked;
 
-    Bucket(long[] hashes, int checked) {
-      this.hashes = hashes;
-      this.checked = checked;
-      size = checked;
+    void closeBlock() {
+      if (openSize > 0) {
+        closed.add(openSize == open.length ? open : Arrays.copyOf(open, openSize));
+        closedSize += openSize;
+      }
+      open = NONE;
+      openSize = 0;
     }
   }
 
@@ -60,68 +72,81 @@ public final class DistinctHashes {
 
   public void add(long hash) {
     Bucket bucket = buckets[pick(hash, 0, buckets.length)];
-    if (bucket.size < bucket.hashes.length) {
-      bucket.hashes[bucket.size++] = hash;
+    if (bucket.openSize < bucket.open.length) {
+      bucket.open[bucket.openSize++] = hash;
     } else {
       makeRoom(bucket);
       add(hash);
     }
   }
 
-  /** Returns the hashes, each once, in an array that the caller must not change. */
-  public long[] toArray() {
+  /** Returns the hashes, each once, in arrays that the caller must not change. */
+  public List<long[]> blocks() {
+    List<long[]> blocks = new ArrayList<>();
     for (Bucket bucket : buckets) {
+      bucket.closeBlock();
       dropRepeats(bucket);
+      blocks.addAll(bucket.closed);
     }
-    long[] hashes = new long[checked];
-    int count = 0;
-    for (Bucket bucket : buckets) {
-      System.arraycopy(bucket.hashes, 0, hashes, count, bucket.size);
-      count += bucket.size;
-    }
-    // The array takes the place of the buckets, which leaves their memory to the build.
-    buckets = new Bucket[] {new Bucket(hashes, count)};
     slots = new int[0];
-    return hashes;
+    gathered = NONE;
+    return blocks;
   }
 
   private void makeRoom(Bucket bucket) {
-    dropRepeats(bucket);
-    int count = buckets.length;
-    while (count < MAX_BUCKETS && checked / count >= SPLIT_SIZE) {
-      count *= SPLIT;
+    bucket.closeBlock();
+    if (bucket.closedSize >= 2 * bucket.checked) {
+      dropRepeats(bucket);
     }
-    if (count > buckets.length) {
-      spreadOver(count);
+    if (buckets.length < MAX_BUCKETS && checked / buckets.length >= SPLIT_SIZE) {
+      split();
     } else {
-      bucket.hashes = Arrays.copyOf(bucket.hashes, Math.max(MIN_CAPACITY, 2 * bucket.size));
+      bucket.open = new long[Math.max(MIN_BLOCK, bucket.closedSize / 4)];
     }
   }
 
-  private void spreadOver(int count) {
-    DistinctHashes spread = new DistinctHashes(maxKeys);
-    spread.buckets = new Bucket[count];
-    Arrays.setAll(spread.buckets, i -> new Bucket(new long[2 * checked / count], 0));
-    for (Bucket bucket : buckets) {
-      for (int i = 0; i < bucket.size; i++) {
-        spread.add(bucket.hashes[i]);
+  private void split() {
+    List<long[]> blocks = blocks();
+    buckets = new Bucket[buckets.length * SPLIT];
+    for (int i = 0; i < buckets.length; i++) {
+      buckets[i] = new Bucket();
+      buckets[i].open = new long[2 * checked / buckets.length];
+    }
+    checked = 0;
+    for (long[] block : blocks) {
+      for (long hash : block) {
+        add(hash);
       }
     }
-    buckets = spread.buckets;
-    checked = spread.checked;
   }
 
+  /** Takes a bucket that has no open block. */
   private void dropRepeats(Bucket bucket) {
-    if (bucket.checked < bucket.size) {
-      bucket.size = moveDistinctToFront(bucket.hashes, bucket.size);
-      checked += bucket.size - bucket.checked;
-      bucket.checked = bucket.size;
+    if (bucket.checked < bucket.closedSize) {
+      gather(bucket);
+      int distinct = moveDistinctToFront(gathered, bucket.closedSize);
+      if (distinct < bucket.closedSize) {
+        bucket.closed.clear();
+        bucket.closed.add(Arrays.copyOf(gathered, distinct));
+        bucket.closedSize = distinct;
+      }
+      checked += distinct - bucket.checked;
+      bucket.checked = distinct;
     }
     if (checked > maxKeys) {
       throw new SketchFullException(
           "an immutable filter holds at most "
               + maxKeys
               + " distinct keys; spread them over several filters");
+    }
+  }
+
+  private void gather(Bucket bucket) {
+    gathered = gathered.length < bucket.closedSize ? new long[bucket.closedSize] : gathered;
+    int count = 0;
+    for (long[] block : bucket.closed) {
+      System.arraycopy(block, 0, gathered, count, block.length);
+      count += block.length;
     }
   }
 

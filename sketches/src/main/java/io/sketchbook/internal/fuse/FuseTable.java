@@ -104,7 +104,7 @@ public final class FuseTable {
   }
 
   private long read(long bit) {
-    return (long) WORD.get(bytes, CELLS_OFFSET + (int) (bit >>> 3)) >>> (bit & 7);
+    return wordAt(bytes, bit) >>> (bit & 7);
   }
 
   /** Reads in loops that do nothing else, so that more cache misses overlap. */
@@ -121,18 +121,27 @@ public final class FuseTable {
       lane.firstMask[i] = thirdCell(first, picks) * cellBits;
       sums[i] = picks >>> FINGERPRINT_SHIFT;
     }
-    readInto(sums, lane.first, size);
-    readInto(sums, lane.second, size);
-    readInto(sums, lane.firstMask, size);
+    readInto(sums, lane.first, lane.secondMask, size);
+    readInto(sums, lane.second, lane.secondMask, size);
+    readInto(sums, lane.firstMask, lane.secondMask, size);
     for (int i = 0; i < size; i++) {
       chunk.verdicts[i] = ((sums[i] & cellMask) | emptyBit) == 0;
     }
     return chunk.report(results);
   }
 
-  private void readInto(long[] sums, long[] bits, int size) {
+  /** XORs one cell of each key into its sum. */
+  private void readInto(long[] sums, long[] bits, long[] words, int size) {
+    ByteBuffer buffer = bytes; // The JIT would load the field again after each read.
     for (int i = 0; i < size; i++) {
-      sums[i] ^= read(bits[i]);
+      words[i] = wordAt(buffer, bits[i]);
     }
+    for (int i = 0; i < size; i++) {
+      sums[i] ^= words[i] >>> (bits[i] & 7);
+    }
+  }
+
+  private static long wordAt(ByteBuffer buffer, long bit) {
+    return (long) WORD.get(buffer, CELLS_OFFSET + (int) (bit >>> 3));
   }
 }

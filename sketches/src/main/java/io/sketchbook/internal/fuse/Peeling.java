@@ -4,6 +4,7 @@ import static io.sketchbook.format.internal.FuseLayout.MAX_SEGMENT_BITS;
 
 import io.sketchbook.format.internal.FuseLayout;
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /**
  * Builds a {@link FuseTable}. A cell that only one key has can be set last, to whatever that key
@@ -20,6 +21,7 @@ public final class Peeling {
    */
   private static final int SCAN_CELLS = 1024;
 
+  private static final int ASSIGNED_AT_ONCE = 256;
   private static final int ATTEMPTS_PER_SIZE = 16;
 
   private final FuseTable table;
@@ -40,10 +42,11 @@ public final class Peeling {
     order = new int[placeSums.length + 1];
   }
 
-  /** Returns the bytes of a filter for distinct hashes, of keys in the given forms. */
-  public static ByteBuffer build(long[] hashes, int cellBits, int keyForms) {
+  /** Returns the bytes of a filter for blocks of distinct hashes, of keys in the given forms. */
+  public static ByteBuffer build(List<long[]> hashes, int cellBits, int keyForms) {
+    int keys = hashes.stream().mapToInt(block -> block.length).sum();
     for (int attempt = 0; ; attempt++) {
-      FuseLayout layout = plan(hashes.length, cellBits, attempt);
+      FuseLayout layout = plan(keys, cellBits, attempt);
       ByteBuffer bytes = layout.allocate();
       if (new Peeling(new FuseTable(layout, bytes)).fill(hashes)) {
         return FuseLayout.seal(bytes, keyForms);
@@ -66,14 +69,28 @@ public final class Peeling {
     return new FuseLayout(cellBits, segmentBits, segments, keys, attempt);
   }
 
-  private boolean fill(long[] hashes) {
-    if (!tally(hashes) || peel() < hashes.length) {
+  private boolean fill(List<long[]> hashes) {
+    int keys = table.layout.keys();
+    if (!hashes.stream().allMatch(this::tally) || peel() < keys) {
       return false;
     }
-    for (int i = hashes.length - 1; i >= 0; i--) {
-      table.assign(placeSums[order[i]], order[i]);
+    long[] places = new long[Math.min(keys, ASSIGNED_AT_ONCE)];
+    for (int end = keys; end > 0; end -= places.length) {
+      assign(Math.max(0, end - places.length), end, places);
     }
     return true;
+  }
+
+  /**
+   * Sets some peeled cells, last first. Their places are read apart, so that the misses overlap.
+   */
+  private void assign(int from, int to, long[] places) {
+    for (int i = from; i < to; i++) {
+      places[i - from] = placeSums[order[i]];
+    }
+    for (int i = to - 1; i >= from; i--) {
+      table.assign(places[i - from], order[i]);
+    }
   }
 
   /** Says false if a cell has more keys than its tally can count. */

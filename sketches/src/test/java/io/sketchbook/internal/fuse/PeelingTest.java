@@ -18,6 +18,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -35,7 +36,8 @@ class PeelingTest {
   void aHandfulOfKeysTakes128BytesAtAnyRate() {
     for (int keys = 0; keys <= 5; keys++) {
       assertThat(
-              Peeling.build(random.longs(keys).toArray(), MAX_CELL_BITS, HASHED_KEYS).remaining())
+              Peeling.build(List.of(random.longs(keys).toArray()), MAX_CELL_BITS, HASHED_KEYS)
+                  .remaining())
           .isLessThanOrEqualTo(128);
     }
   }
@@ -68,7 +70,7 @@ class PeelingTest {
   void unhashedNumbersBuildToo() {
     for (int keys : new int[] {539, 635, 1011, 1922, 11_500}) {
       long[] hashes = LongStream.range(0, keys).toArray();
-      ByteBuffer bytes = Peeling.build(hashes, ONE_PERCENT, HASHED_KEYS);
+      ByteBuffer bytes = Peeling.build(List.of(hashes), ONE_PERCENT, HASHED_KEYS);
       FuseTable table = new FuseTable(FuseLayout.decode(bytes, "filter"), bytes);
       assertThat(Arrays.stream(hashes).allMatch(table::contains)).isTrue();
       assertThat(table.layout.cells()).isLessThan(2 * keys);
@@ -103,10 +105,12 @@ class PeelingTest {
   void theLimitCountsDistinctKeysAndNoKeyIsDroppedInSilence() {
     DistinctHashes hashes = new DistinctHashes(1000);
     LongStream.range(0, 5000).forEach(key -> hashes.add(key % 1000));
-    assertThat(hashes.toArray()).hasSize(1000).doesNotHaveDuplicates();
+    assertThat(hashes.blocks().stream().flatMapToLong(Arrays::stream))
+        .hasSize(1000)
+        .doesNotHaveDuplicates();
     hashes.add(1000);
     for (int i = 0; i < 2; i++) {
-      assertThatThrownBy(hashes::toArray)
+      assertThatThrownBy(hashes::blocks)
           .isInstanceOf(SketchFullException.class)
           .hasMessageContaining("at most 1000 distinct keys");
     }
@@ -131,7 +135,8 @@ class PeelingTest {
   }
 
   private int retriesFor(int keys) {
-    ByteBuffer bytes = Peeling.build(random.longs(keys).toArray(), ONE_PERCENT, HASHED_KEYS);
+    ByteBuffer bytes =
+        Peeling.build(List.of(random.longs(keys).toArray()), ONE_PERCENT, HASHED_KEYS);
     return FuseLayout.decode(bytes, "filter").attempt();
   }
 

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.agrona.collections.Long2LongHashMap;
 import org.jspecify.annotations.Nullable;
@@ -107,7 +108,7 @@ final class FreqCommand extends InputCommand {
 
   /** A large group is slow to estimate, and is the one that input repeats, so a batch asks once. */
   private static void estimateGroups(RecordBatch batch, DistinctCounts union) {
-    Long2LongHashMap estimatesByHash = new Long2LongHashMap(-1);
+    Long2LongHashMap estimatesByHash = new Long2LongHashMap(4 * batch.keys().size(), 0.5f, -1);
     Key group = new Key();
     for (int i = 0; i < batch.keys().size(); i++) {
       batch.copyKey(i, group);
@@ -122,12 +123,12 @@ final class FreqCommand extends InputCommand {
     groups.requireAbsentFor(sketches.get(0));
     sketches.forEach(keys::formFor);
     Optional<Duration> span = last.commonSpanFor(sketches);
-    long[] counts = new long[RecordBatch.CAPACITY];
     print(
         input,
         sketches.get(0),
         new Field(keys.form(), KeyFormOption.NAME, KeyBatch::new),
         batch -> {
+          long[] counts = new long[batch.keys().size()];
           long[] sums = batch.counts();
           Arrays.fill(sums, 0);
           for (FrequencySketch sketch : sketches) {
@@ -143,16 +144,23 @@ final class FreqCommand extends InputCommand {
         });
   }
 
-  private void print(InputFiles input, Sketch sketch, Field field, BatchHandler estimator)
+  private void print(InputFiles input, Sketch sketch, Field field, Consumer<RecordBatch> estimator)
       throws IOException {
     LabelledKeyPrinter lines = new LabelledKeyPrinter(newSink());
     read(
         input,
         sketch.name(),
         new BatchShape(field, null, RetainedText.KEYS),
-        batch -> {
-          estimator.handle(batch);
-          lines.print(batch, i -> Long.toString(batch.counts()[i]));
+        new BatchHandler() {
+          @Override
+          public void prepare(RecordBatch batch) {
+            estimator.accept(batch);
+          }
+
+          @Override
+          public void handle(RecordBatch batch) throws IOException {
+            lines.print(batch, i -> Long.toString(batch.counts()[i]));
+          }
         });
   }
 }

@@ -40,8 +40,9 @@ final class BatchExchange {
 
   /** Takes a filled batch from the reading thread, and waits for an empty one to give it. */
   RawRecords swap(RawRecords full) throws InterruptedIOException {
-    // Whichever thread is free finds the keys in raw records.
-    if (full.isEmpty() || !filled.isEmpty()) {
+    // Whichever thread is free finds the keys in raw records, and prepares the batch.
+    full.isFinished = !filled.isEmpty();
+    if (full.isFinished) {
       finish(full);
       if (full.hasFailed()) {
         doubtful.incrementAndGet();
@@ -68,7 +69,7 @@ final class BatchExchange {
   void handleAll() throws IOException, InterruptedException {
     for (Optional<RawRecords> next = take(); next.isPresent(); next = take()) {
       RawRecords records = next.get();
-      if (!records.isEmpty()) {
+      if (!records.isFinished) {
         finish(records);
         if (!records.hasFailed()) {
           doubtful.decrementAndGet();

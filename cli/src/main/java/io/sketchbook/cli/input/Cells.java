@@ -57,6 +57,17 @@ final class Cells {
     return true;
   }
 
+  /** Passes over this many cells, or all that are left. */
+  void skip(int count) {
+    if (!isLiteral) {
+      for (int i = 0; i < count; i++) {
+        advance();
+      }
+    } else if (count > 0) {
+      next = Bytes.findNth(text, delimiter, count, next, end) + 1;
+    }
+  }
+
   /** Passes over all cells that are left, and returns their number. */
   int count() {
     int count = 0;

@@ -1,7 +1,9 @@
 package io.sketchbook.cli.input;
 
-import java.util.Arrays;
+import static java.util.Comparator.comparingInt;
+
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Picks the cells of each record that make up its key, and any group. */
 final class ColumnKeys implements RawRecords.KeyFinder {
@@ -11,13 +13,19 @@ final class ColumnKeys implements RawRecords.KeyFinder {
   /** The column of each value. With none, the key is all cells. */
   private final int[] columns;
 
-  private final int lastColumn;
+  /** The indices of the values, in the order of their columns. */
+  private final int[] order;
 
   ColumnKeys(Header header, List<String> names) {
     this.names = names;
     delimiter = header.delimiter;
     columns = names.stream().mapToInt(header::indexOf).toArray();
-    lastColumn = Arrays.stream(columns).max().orElse(-1);
+    order =
+        IntStream.range(0, columns.length)
+            .boxed()
+            .sorted(comparingInt(i -> columns[i]))
+            .mapToInt(i -> i)
+            .toArray();
   }
 
   @Override
@@ -45,13 +53,17 @@ final class ColumnKeys implements RawRecords.KeyFinder {
   private boolean pick(Cells cells, Values values) {
     values.clear(columns.length);
     boolean isBlank = true;
-    for (int column = 0; column <= lastColumn && cells.advance(); column++) {
-      for (int i = 0; i < columns.length; i++) {
-        if (columns[i] == column) {
-          cells.copyTo(values, i);
-          isBlank &= cells.isBlank();
+    int passed = 0;
+    for (int index : order) {
+      if (columns[index] >= passed) {
+        cells.skip(columns[index] - passed);
+        if (!cells.advance()) {
+          break;
         }
+        passed = columns[index] + 1;
       }
+      cells.copyTo(values, index);
+      isBlank &= cells.isBlank();
     }
     return isBlank;
   }

@@ -4,6 +4,7 @@ import io.sketchbook.Key;
 import io.sketchbook.KeyBatch;
 import io.sketchbook.KeyForm;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The values of one {@link Field} in consecutive records, which it takes as text. */
 final class FieldBatch {
@@ -30,9 +31,12 @@ final class FieldBatch {
     return text.of(from.array(index), from.start(index), from.length(index));
   }
 
-  void add(KeyText key) {
+  /** Adds a key of one part or, given null, the one in {@link #parts}. */
+  void add(@Nullable KeyText key) {
     try {
-      if (form == KeyForm.LONG) {
+      if (key == null) {
+        values.add(parts);
+      } else if (form == KeyForm.LONG) {
         values.add(parseLong(key.bytes, key.start, key.length));
       } else {
         values.add(key.bytes, key.start, key.length);
@@ -44,10 +48,17 @@ final class FieldBatch {
 
   /** Adds the key whose parts are the first values. */
   void add(Values from, int count) {
-    if (count == 1) {
-      add(normalize(from, 0));
-      return;
+    if (count > 1) {
+      gatherParts(from, count);
     }
+    add(count > 1 ? null : normalize(from, 0));
+  }
+
+  long parseLong(byte[] bytes, int offset, int length) {
+    return decimal.parse(bytes, offset, length, demand);
+  }
+
+  private void gatherParts(Values from, int count) {
     parts.clear();
     for (int i = 0; i < count; i++) {
       KeyText part = normalize(from, i);
@@ -57,14 +68,5 @@ final class FieldBatch {
         parts.add(part.bytes, part.start, part.length);
       }
     }
-    try {
-      values.add(parts);
-    } catch (IllegalArgumentException tooLong) {
-      throw new BadRecordException(String.valueOf(tooLong.getMessage()));
-    }
-  }
-
-  long parseLong(byte[] bytes, int offset, int length) {
-    return decimal.parse(bytes, offset, length, demand);
   }
 }

@@ -1,5 +1,6 @@
 package io.sketchbook.cli.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -20,8 +21,18 @@ final class Lines {
   private final InputStream in;
   private final byte terminator;
 
-  /** The terminator again, or CR once that too ends a line. */
-  private byte otherTerminator;
+  private boolean endsAtCr;
+
+  /**
+   * The bytes of the last read, which end at {@link #limit}. The JVM searches a string with vector
+   * instructions, and that repays the copy.
+   */
+  private String lastRead = "";
+
+  // Where the last searches for these ended. Most lines lie before that, and need none.
+  private int nextCr = -1;
+  private int nextLf = -1;
+  private int nextQuote = -1;
 
   private byte[] buffer = new byte[2 * READ_BYTES];
   private int start;
@@ -37,12 +48,11 @@ final class Lines {
   Lines(InputStream in, byte terminator) {
     this.in = in;
     this.terminator = terminator;
-    otherTerminator = terminator;
   }
 
   /** Makes a CR that stands alone end a line too. */
   void endAtCr() {
-    otherTerminator = '\r';
+    endsAtCr = true;
   }
 
   /** Moves to the next line, which may be empty. Waits for no byte beyond its end. */
@@ -98,6 +108,32 @@ final class Lines {
     return Bytes.find(buffer, wanted, from, to);
   }
 
+  boolean hasQuote() {
+    nextQuote = nextQuote < start ? findNext('"', start) : nextQuote;
+    return nextQuote < end();
+  }
+
+  private int findTerminator(int from) {
+    if (!endsAtCr) {
+      return findNext(terminator, from);
+    }
+    nextCr = nextCr < from ? findNext('\r', from) : nextCr;
+    // In a file of CR endings, each search for an LF would run to the limit.
+    nextLf = nextLf < from ? findNext('\n', from) : nextLf;
+    return Math.min(nextCr, nextLf);
+  }
+
+  /** Returns the offset of an ASCII character in the buffer, or {@link #limit}. */
+  private int findNext(int wanted, int from) {
+    int lastStart = limit - lastRead.length();
+    int earlier = from < lastStart ? Bytes.find(buffer, wanted, from, lastStart) : lastStart;
+    if (earlier < lastStart) {
+      return earlier;
+    }
+    int index = lastRead.indexOf(wanted, from - lastStart);
+    return index < 0 ? limit : lastStart + index;
+  }
+
   private boolean hasMarkAt(int at, int end) {
     return Arrays.equals(buffer, at, Math.min(end, at + MARK.length), MARK, 0, MARK.length);
   }
@@ -113,7 +149,7 @@ final class Lines {
   }
 
   private int findEnd() throws IOException {
-    int end = Bytes.findEither(buffer, terminator, otherTerminator, next, limit);
+    int end = findTerminator(next);
     while (end == limit) {
       int scanned = limit - next;
       if ((ended || scanned > MAX_BYTES) && hasOnlyCrEndings()) {
@@ -126,14 +162,14 @@ final class Lines {
         requireWithinLimit(scanned - MARK.length - 1);
         fill();
       }
-      end = Bytes.findEither(buffer, terminator, otherTerminator, next + scanned, limit);
+      end = findTerminator(next + scanned);
     }
     return end;
   }
 
   /** Of a first line that has no LF to end it. Anywhere else, a CR is part of its line. */
   private boolean hasOnlyCrEndings() {
-    return number == 1 && otherTerminator == '\n' && find('\r', next, limit) < limit;
+    return number == 1 && terminator == '\n' && !endsAtCr && find('\r', next, limit) < limit;
   }
 
   private void requireWithinLimit(int bytes) {
@@ -155,6 +191,10 @@ final class Lines {
     }
     int count = in.read(buffer, limit, READ_BYTES);
     ended = count < 0;
-    limit += Math.max(0, count);
+    lastRead = new String(buffer, limit, Math.max(0, count), ISO_8859_1);
+    limit += lastRead.length();
+    nextCr = -1;
+    nextLf = -1;
+    nextQuote = -1;
   }
 }

@@ -20,6 +20,9 @@ final class RawRecords {
 
   final RecordBatch batch;
 
+  /** Whether the reading thread has already found the keys and prepared the batch. */
+  boolean isFinished;
+
   // Each record is followed by a newline.
   private byte[] text = {};
   private final int[] starts = new int[RecordBatch.CAPACITY + 1];

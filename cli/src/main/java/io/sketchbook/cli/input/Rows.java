@@ -42,7 +42,7 @@ final class Rows {
     line = lines.number();
     hadMark = lines.hadMark();
     followsLoneCr = lines.endingBefore().equals("\r");
-    isLiteral = quotes == TableOptions.Quotes.NONE || Bytes.find(text, '"', start, end) == end;
+    isLiteral = quotes == TableOptions.Quotes.NONE || !lines.hasQuote();
     return true;
   }
 

@@ -6,17 +6,19 @@ import io.sketchbook.cli.console.Display;
 import io.sketchbook.cli.input.RecordBatch;
 import io.sketchbook.cli.output.RecordSink;
 import io.sketchbook.cli.output.Records;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.function.IntFunction;
 import org.agrona.collections.IntArrayList;
 
 /** Collects lines of {@code label<TAB>key}, and writes them together. */
 public final class LabelledKeyPrinter {
-
-  private final ByteArrayOutputStream lines = new ByteArrayOutputStream();
   private final IntArrayList ends = new IntArrayList();
   private final RecordSink sink;
+
+  // A ByteArrayOutputStream would take a lock for each piece of a line.
+  private byte[] lines = {};
+  private int size;
 
   public LabelledKeyPrinter(RecordSink sink) {
     this.sink = sink;
@@ -27,19 +29,20 @@ public final class LabelledKeyPrinter {
    * would pass for another line.
    */
   public void add(String label, byte[] key, int offset, int length) {
-    lines.writeBytes(label.getBytes(UTF_8));
-    lines.write('\t');
+    append(label);
+    append((byte) '\t');
+    byte terminator = sink.terminator();
     int from = offset;
     for (int at = offset; at < offset + length; at++) {
-      if (key[at] == sink.terminator()) {
-        lines.write(key, from, at - from);
-        lines.writeBytes(Display.printable(Character.toString(key[at])).getBytes(UTF_8));
+      if (key[at] == terminator) {
+        append(key, from, at - from);
+        append(Display.printable(Character.toString(terminator)));
         from = at + 1;
       }
     }
-    lines.write(key, from, offset + length - from);
-    lines.write(sink.terminator());
-    ends.addInt(lines.size());
+    append(key, from, offset + length - from);
+    append(terminator);
+    ends.addInt(size);
   }
 
   public void print(RecordBatch batch, IntFunction<String> labelAt) throws IOException {
@@ -50,8 +53,30 @@ public final class LabelledKeyPrinter {
   }
 
   public void flush() throws IOException {
-    sink.write(new Records(lines.toByteArray(), ends.toIntArray(), ends.size()));
-    lines.reset();
+    sink.write(new Records(lines, ends.toIntArray(), ends.size()));
+    size = 0;
     ends.clear();
+  }
+
+  private void append(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    append(bytes, 0, bytes.length);
+  }
+
+  private void append(byte[] bytes, int from, int length) {
+    makeRoom(length);
+    System.arraycopy(bytes, from, lines, size, length);
+    size += length;
+  }
+
+  private void append(byte one) {
+    makeRoom(1);
+    lines[size++] = one;
+  }
+
+  private void makeRoom(int length) {
+    if (size + length > lines.length) {
+      lines = Arrays.copyOf(lines, 2 * size + length);
+    }
   }
 }

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -56,6 +59,30 @@ class TableRoundTripTest extends InputTestBase {
       result = dedupe("--csv-column key --quotes standard", input.toString());
     }
     assertThat(result.succeeds()).isEqualTo(expected.toString());
+  }
+
+  /** The table is longer than one read, and few of its rows have a quote. */
+  @Property(seed = "1", tries = 8)
+  void anyColumnsOfAWideTableAreFound(@ForAll("dialects") Dialect dialect, @ForAll Random random) {
+    int columns = 40;
+    int first = random.nextInt(columns);
+    int second = random.nextInt(columns);
+    String header = dialect.write(IntStream.range(0, columns).mapToObj(i -> "c" + i).toList());
+    StringBuilder input = new StringBuilder(header + dialect.ending);
+    StringBuilder expected = new StringBuilder(header + "\n");
+    Set<List<String>> keys = new HashSet<>();
+    for (int i = 0; i < 1000; i++) {
+      List<String> row =
+          Stream.generate(() -> random.nextInt(2000) == 0 ? "a\"" : "-".repeat(random.nextInt(9)))
+              .limit(columns)
+              .toList();
+      input.append(dialect.write(row)).append(dialect.ending);
+      if (keys.add(List.of(row.get(first), row.get(second)))) {
+        expected.append(dialect.write(row)).append('\n');
+      }
+    }
+    String options = "--quotes standard --csv-column c%d --csv-column c%d".formatted(first, second);
+    assertThat(dedupe(options, input.toString()).succeeds()).isEqualTo(expected.toString());
   }
 
   @Provide

@@ -218,8 +218,10 @@ final class CountRows {
     for (int i = 0; i < size; i++) {
       lane.first[i] = Remix.of(chunk.hashes[i], salt, row);
     }
+    Remix.allBelow(lane.first, size, width);
+    long rowStart = place(0, row);
     for (int i = 0; i < size; i++) {
-      lane.first[i] = place(lane.first[i], row);
+      lane.first[i] = rowStart + lane.first[i] * Long.BYTES;
     }
     for (int i = 0; i < size; i++) {
       lane.firstSeen[i] = words.getPlain(lane.first[i]);

@@ -52,7 +52,7 @@ public final class Remix {
     long factor = bound & LOW_HALF;
     for (int i = 0; i < count; i++) {
       long value = values[i] >>> 1;
-      values[i] = ((value >>> 32) * factor + ((value & LOW_HALF) * factor >>> 32)) >>> 31;
+      values[i] = ((value >>> 32) * factor + (((value & LOW_HALF) * factor) >>> 32)) >>> 31;
     }
   }
 

@@ -169,7 +169,12 @@ public final class IngestAgent implements Agent {
           keyed, group::locate, groups.keys, members.keys, () -> keyed.addAll(groups, members));
     } else if (sketch instanceof TopK || sketch instanceof SlidingTopK) {
       FrequencySketch topK = (FrequencySketch) sketch;
-      batch.planEach(topK, (hash, key) -> topK.count(hash, 1, form.flag, key, 0, key.capacity()));
+      KeyBatch kept = topK.newBatch(keys.capacity());
+      batch.planKept(
+          topK,
+          kept.keys,
+          () -> topK.addAll(kept),
+          (hash, key) -> topK.count(hash, 1, form.flag, key, 0, key.capacity()));
     } else if (sketch instanceof FrequencySketch counts) {
       batch.plan(() -> counts.addAll(keys));
     } else {

@@ -71,9 +71,19 @@ public final class IngestBatch {
     steps.add(add);
   }
 
-  /** Appends a step for a sketch that needs the bytes of a few keys, to spare copying them all. */
-  public void planEach(Object sketch, KeyCounter counter) {
-    steps.add(() -> countEach(sketch, counter));
+  /**
+   * Appends a step for a sketch that keeps the bytes of keys. It refuses a whole batch for one key
+   * that is too long, and is then given the keys one at a time.
+   *
+   * @param add counts the keys of {@code kept}
+   */
+  public void planKept(Object sketch, Batch kept, Runnable add, KeyCounter counter) {
+    steps.add(
+        () -> {
+          if (nextMessage > 0 || !countAll(kept, add)) {
+            countEach(sketch, counter);
+          }
+        });
   }
 
   /**
@@ -163,6 +173,21 @@ public final class IngestBatch {
         nextMessage = repeatsFailed ? i : i + 1;
         handler.onMessage(cursor.type(i), cursor.buffer(), cursor.index(i), cursor.length(i));
       }
+    }
+  }
+
+  /** Says false, having counted nothing, if a key is too long. */
+  private boolean countAll(Batch kept, Runnable add) {
+    kept.clear();
+    try {
+      for (int i = 0; i < keys.size(); i++) {
+        DirectBuffer bytes = keyOf(i);
+        kept.add(keys.hash(i), form, bytes, 0, bytes.capacity());
+      }
+      add.run();
+      return true;
+    } catch (IllegalArgumentException tooLong) {
+      return false;
     }
   }
 

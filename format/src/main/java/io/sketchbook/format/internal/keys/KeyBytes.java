@@ -46,6 +46,8 @@ public final class KeyBytes implements ByteAccess<Object> {
   public static void copy(Object source, long offset, int length, byte[] target, int start) {
     if (source instanceof byte[] array) {
       System.arraycopy(array, (int) offset, target, start, length);
+    } else if (source instanceof DirectBuffer buffer) {
+      buffer.getBytes((int) offset, target, start, length);
     } else {
       for (int i = 0; i < length; i++) {
         target[start + i] = byteOf(source, offset, i);

@@ -33,7 +33,7 @@ public final class FuseTable {
   private final ByteBuffer bytes;
   private final long salt;
   private final long firstCells;
-  private final int segmentLength;
+  private final long segmentLength;
   private final long cellBits;
   private final long cellMask;
 
@@ -45,8 +45,8 @@ public final class FuseTable {
     this.layout = layout;
     this.bytes = bytes;
     salt = saltFor(layout.attempt());
-    segmentLength = 1 << layout.segmentBits();
-    firstCells = (long) layout.segments() * segmentLength;
+    segmentLength = 1L << layout.segmentBits();
+    firstCells = layout.segments() * segmentLength;
     cellBits = layout.cellBits();
     cellMask = (1L << cellBits) - 1;
     emptyBit = layout.keys() == 0 ? 1 : 0;
@@ -77,12 +77,19 @@ public final class FuseTable {
   }
 
   int secondCell(int first, long picks) {
-    return (first + segmentLength) ^ ((int) (picks >>> -MAX_SEGMENT_BITS) & (segmentLength - 1));
+    return (int) laterCell(first, picks, 1);
   }
 
   int thirdCell(int first, long picks) {
-    int within = (int) (picks >>> (-2 * MAX_SEGMENT_BITS)) & (segmentLength - 1);
-    return (first + 2 * segmentLength) ^ within;
+    return (int) laterCell(first, picks, 2);
+  }
+
+  /**
+   * Returns a key's cell so many segments on. Loops vectorize only if all their numbers are longs.
+   */
+  private long laterCell(long first, long picks, int segments) {
+    long within = (picks >>> (-segments * MAX_SEGMENT_BITS)) & (segmentLength - 1);
+    return (first + segments * segmentLength) ^ within;
   }
 
   /** Makes a key present by setting one of its cells, which must still be 0. */
@@ -112,15 +119,7 @@ public final class FuseTable {
     Chunk.Lane lane = chunk.lane(0);
     long[] sums = lane.firstSeen;
     int size = chunk.size;
-    for (int i = 0; i < size; i++) {
-      long place = placeOf(chunk.hashes[i]);
-      long picks = picksOf(place);
-      int first = firstCell(place);
-      lane.first[i] = first * cellBits;
-      lane.second[i] = secondCell(first, picks) * cellBits;
-      lane.firstMask[i] = thirdCell(first, picks) * cellBits;
-      sums[i] = picks >>> FINGERPRINT_SHIFT;
-    }
+    locate(chunk.hashes, lane, size);
     readInto(sums, lane.first, lane.secondMask, size);
     readInto(sums, lane.second, lane.secondMask, size);
     readInto(sums, lane.firstMask, lane.secondMask, size);
@@ -128,6 +127,27 @@ public final class FuseTable {
       chunk.verdicts[i] = ((sums[i] & cellMask) | emptyBit) == 0;
     }
     return chunk.report(results);
+  }
+
+  /** Finds the bit at which each cell starts, and the fingerprints. Two of the loops vectorize. */
+  private void locate(long[] hashes, Chunk.Lane lane, int size) {
+    long[] first = lane.first;
+    long[] second = lane.second;
+    long[] third = lane.firstMask;
+    long[] picks = lane.firstSeen;
+    for (int i = 0; i < size; i++) {
+      first[i] = placeOf(hashes[i]);
+      picks[i] = picksOf(first[i]);
+    }
+    for (int i = 0; i < size; i++) {
+      first[i] = firstCell(first[i]);
+    }
+    for (int i = 0; i < size; i++) {
+      second[i] = laterCell(first[i], picks[i], 1) * cellBits;
+      third[i] = laterCell(first[i], picks[i], 2) * cellBits;
+      first[i] *= cellBits;
+      picks[i] >>>= FINGERPRINT_SHIFT;
+    }
   }
 
   /** XORs one cell of each key into its sum. */

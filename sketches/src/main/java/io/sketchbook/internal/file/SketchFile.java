@@ -232,6 +232,10 @@ public final class SketchFile extends Host {
   /** Sends the next call of every handle off the hot path. */
   public void demandCheck() {
     KNOWN_STATE.getAndUpdate(this, known -> known | LOOK_AGAIN);
+    demandCheckOfUpdates();
+  }
+
+  private void demandCheckOfUpdates() {
     // A value of its own, so that a check which began earlier cannot overwrite it.
     markedState = LOOK_AGAIN | ThreadLocalRandom.current().nextLong();
   }
@@ -353,7 +357,11 @@ public final class SketchFile extends Host {
         return false;
       }
       long next = settled && watch == null ? state : state | LOOK_AGAIN;
-      if (next == known || KNOWN_STATE.compareAndSet(this, known, next)) {
+      if (next == known) {
+        return stayRetired();
+      } else if (KNOWN_STATE.compareAndSet(this, known, next)) {
+        // A flag can change back, and updates would then never notice that this state is over.
+        demandCheckOfUpdates();
         return stayRetired();
       }
     }

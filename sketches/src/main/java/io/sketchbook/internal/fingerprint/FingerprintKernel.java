@@ -37,8 +37,9 @@ public final class FingerprintKernel extends MembershipKernel implements Removal
   private final long salt;
   private final ChunkCalls chunks;
   private final Change adding;
-  private final long changesPerReview;
-  private final long reviewOdds;
+
+  /** Follows the size of the last table. A thread that sees an old value merely reviews late. */
+  private int changesPerReview;
 
   /** The reading under which this process last recorded the time and reviewed the load. */
   private volatile @Nullable Reading reviewed;
@@ -51,8 +52,7 @@ public final class FingerprintKernel extends MembershipKernel implements Removal
     salt = Remix.salt(layout.seed(), Remix.FINGERPRINTS, 0);
     chunks = new ChunkCalls(chain, salt);
     adding = layout.expires() && layout.renews() ? Change.RENEW : Change.ADD;
-    changesPerReview = Math.min(layout.slots() / 128, MAX_CHANGES_PER_REVIEW);
-    reviewOdds = (1L << 48) / changesPerReview;
+    changesPerReview = changesPerReview(layout.slots());
   }
 
   @Override
@@ -65,7 +65,7 @@ public final class FingerprintKernel extends MembershipKernel implements Removal
   public boolean add(long hash) {
     long now = tickForUpdate();
     if (isDue(1, hash)) {
-      rebuilds.review(now, false); // First, since nothing may fail after a win.
+      review(now, false); // First, since nothing may fail after a win.
     }
     if (isCrowded() && !contains(hash)) {
       admit(1, now);
@@ -77,7 +77,7 @@ public final class FingerprintKernel extends MembershipKernel implements Removal
   public boolean remove(long hash) {
     long now = tickForUpdate();
     if (isDue(1, hash)) {
-      rebuilds.review(now, true);
+      review(now, true);
     }
     return chain.update(SlotTable.fingerprint(hash, salt), Change.REMOVE, now, now);
   }
@@ -182,7 +182,7 @@ public final class FingerprintKernel extends MembershipKernel implements Removal
         other.clock.now(other.chain),
         Census.EXACT,
         (fingerprint, age) -> chain.update(fingerprint, Change.RENEW, now - age, now));
-    rebuilds.review(now, false);
+    review(now, false);
   }
 
   private long newKeysIn(FingerprintKernel other) {
@@ -204,14 +204,26 @@ public final class FingerprintKernel extends MembershipKernel implements Removal
     if (reading != reviewed) {
       reading = clock.record(chain);
       reviewed = reading;
-      rebuilds.review(reading.tick(), true);
+      review(reading.tick(), true);
     }
     return reading.tick();
   }
 
+  private void review(long now, boolean mayShrink) {
+    rebuilds.review(now, mayShrink);
+    int changes = changesPerReview(chain.last().slots);
+    if (changes != changesPerReview) {
+      changesPerReview = changes;
+    }
+  }
+
+  private static int changesPerReview(long slots) {
+    return (int) Math.min(slots / 128, MAX_CHANGES_PER_REVIEW);
+  }
+
   /** Says yes about once for every {@link #changesPerReview} keys. */
   private boolean isDue(int keys, long hashes) {
-    return (Remix.respread(hashes) >>> 16) < keys * reviewOdds;
+    return Remix.below(Remix.respread(hashes), changesPerReview) < keys;
   }
 
   /** Repeats alone are always admitted. */
@@ -251,7 +263,7 @@ public final class FingerprintKernel extends MembershipKernel implements Removal
   private int updateChunk(Chunk chunk, boolean[] results, Change change) {
     long now = tickForUpdate();
     if (isDue(chunk.size, chunk.sumOfHashes())) {
-      rebuilds.review(now, change == Change.REMOVE);
+      review(now, change == Change.REMOVE);
     }
     chunks.update(chunk, results, change, now);
     return chunk.countTrueIn(results);

@@ -1,6 +1,5 @@
 package io.sketchbook.cli.input;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -22,12 +21,6 @@ final class Lines {
   private final byte terminator;
 
   private boolean endsAtCr;
-
-  /**
-   * The bytes of the last read, which end at {@link #limit}. The JVM searches a string with vector
-   * instructions, and that repays the copy.
-   */
-  private String lastRead = "";
 
   // Where the last searches for these ended. Most lines lie before that, and need none.
   private int nextCr = -1;
@@ -125,13 +118,7 @@ final class Lines {
 
   /** Returns the offset of an ASCII character in the buffer, or {@link #limit}. */
   private int findNext(int wanted, int from) {
-    int lastStart = limit - lastRead.length();
-    int earlier = from < lastStart ? Bytes.find(buffer, wanted, from, lastStart) : lastStart;
-    if (earlier < lastStart) {
-      return earlier;
-    }
-    int index = lastRead.indexOf(wanted, from - lastStart);
-    return index < 0 ? limit : lastStart + index;
+    return Bytes.find(buffer, wanted, from, limit);
   }
 
   private boolean hasMarkAt(int at, int end) {
@@ -191,8 +178,7 @@ final class Lines {
     }
     int count = in.read(buffer, limit, READ_BYTES);
     ended = count < 0;
-    lastRead = new String(buffer, limit, Math.max(0, count), ISO_8859_1);
-    limit += lastRead.length();
+    limit += Math.max(0, count);
     nextCr = -1;
     nextLf = -1;
     nextQuote = -1;

@@ -7,10 +7,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/**
- * Searches an array eight bytes at a time. A search returns {@code to} if it finds nothing. The
- * methods for JSON need a NUL to stop at, and room to read a word there.
- */
+/** Searches an array eight bytes at a time. A search returns {@code to} if it finds nothing. */
 final class Bytes {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -24,9 +21,9 @@ final class Bytes {
     int at = from;
     for (; at < to && at <= bytes.length - Long.BYTES; at += Long.BYTES) {
       long word = (long) LONGS.get(bytes, at);
-      long found = bytesOf(word, wanted);
+      long found = zeroBytes(word ^ (EACH_BYTE * wanted));
       if (found != 0) {
-        return Math.min(to, at + indexOf(found));
+        return Math.min(to, at + Long.numberOfTrailingZeros(found) / Byte.SIZE);
       }
     }
     while (at < to && bytes[at] != wanted) {
@@ -53,49 +50,6 @@ final class Bytes {
     return at;
   }
 
-  /** Finds what ends the plain text of a JSON string: a quote, a backslash or a control. */
-  static int findUnplain(byte[] bytes, int from, boolean orNonAscii) {
-    for (int at = from; ; at += Long.BYTES) {
-      long word = (long) LONGS.get(bytes, at);
-      long found = bytesOf(word, '"') | bytesOf(word, '\\') | bytesBelow(word, ' ');
-      found |= orNonAscii ? word & TOP_BITS : 0;
-      if (found != 0) {
-        return at + indexOf(found);
-      }
-    }
-  }
-
-  static int findNonDigit(byte[] bytes, int from) {
-    for (int at = from; ; at += Long.BYTES) {
-      long values = (long) LONGS.get(bytes, at) ^ (EACH_BYTE * '0');
-      long found = (values | (values + EACH_BYTE * (0x80 - 10))) & TOP_BITS;
-      if (found != 0) {
-        return at + indexOf(found);
-      }
-    }
-  }
-
-  /**
-   * Says whether each first byte of a UTF-8 character has the further bytes that it announces, and
-   * no others stand in a range. Text in another charset fails this.
-   */
-  static boolean hasWholeCharacters(byte[] bytes, int from, int to) {
-    long announced = 0;
-    long wrong = 0;
-    for (int at = from; at < to; at += Long.BYTES) {
-      int beyond = Math.max(0, at + Long.BYTES - to);
-      long word = (long) LONGS.get(bytes, at) & (-1L >>> (Byte.SIZE * beyond));
-      // The bytes that start with at least this many ones.
-      long one = word & TOP_BITS;
-      long two = one & word << 1;
-      long three = two & word << 2;
-      long four = three & word << 3;
-      wrong |= ((announced | two << 8 | three << 16 | four << 24) ^ one ^ two) | (four & word << 4);
-      announced = two >>> 56 | three >>> 48 | four >>> 40;
-    }
-    return (wrong | announced) == 0;
-  }
-
   /** Says whether a range has only ASCII spaces and controls. */
   static boolean isBlank(byte[] bytes, int from, int to) {
     int at = from;
@@ -110,16 +64,8 @@ final class Bytes {
     return Arrays.equals(bytes, from, to, again, 0, again.length);
   }
 
-  private static long bytesOf(long word, int wanted) {
-    return bytesBelow(word ^ (EACH_BYTE * wanted), 1);
-  }
-
-  /** Sets the top bit of the first byte that is below an ASCII bound, and of none before it. */
-  private static long bytesBelow(long word, int bound) {
-    return (word - EACH_BYTE * bound) & ~word & TOP_BITS;
-  }
-
-  private static int indexOf(long found) {
-    return Long.numberOfTrailingZeros(found) >>> 3;
+  /** Sets the top bit of the lowest byte that is zero, and of none below it. */
+  private static long zeroBytes(long word) {
+    return (word - EACH_BYTE) & ~word & TOP_BITS;
   }
 }

@@ -1,150 +1,170 @@
 package io.sketchbook.cli.input;
 
 import static io.sketchbook.cli.input.BadRecordException.excerpt;
-import static io.sketchbook.cli.input.JsonTokens.REMEDY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Picks the fields of each JSON record that make up its key, and any group: a string's UTF-8, or a
- * number or boolean as written. The rest of the record is only checked.
+ * number or boolean as written. One parser reads all records of a batch.
  *
  * <p>A dot in a field's name leads into an object or array. A name may have dots of its own too,
  * and then the field that is nested least is taken.
  */
 final class FieldKeys {
-  private static final int MAX_DEPTH = 1000;
-  private static final int MAX_LISTED_NAMES = 100;
+  private static final String REMEDY = "; give one JSON object a line, as jq -c does";
   private static final int NOT_FOUND = Integer.MAX_VALUE;
 
-  private final List<String> fields;
-  private final FieldPaths paths;
+  private final JsonFactory json;
+  private final String[] paths;
   private final RawRecords records;
-  private final byte[] text;
-  private final JsonTokens tokens;
   private final RecordBatch batch;
-  private final Values decodedName = new Values();
 
-  /** For each field, at what depth it was found in this record. */
+  /** For each path, at what depth it was found in this record. */
   private final int[] depths;
 
-  /** Collects the names of a record that is read again for a message. */
-  private @Nullable List<String> listedNames;
-
-  FieldKeys(List<String> fields, FieldPaths paths, RawRecords records, RecordBatch batch) {
-    this.fields = fields;
-    this.paths = paths;
+  FieldKeys(JsonFactory json, List<String> paths, RawRecords records, RecordBatch batch) {
+    this.json = json;
+    this.paths = paths.toArray(String[]::new);
     this.records = records;
     this.batch = batch;
-    text = records.text();
-    tokens = new JsonTokens(records);
-    depths = new int[fields.size()];
+    depths = new int[paths.size()];
   }
 
   void findAll() {
-    while (records.next()) {
-      readRecord();
+    try (JsonParser parser = json.createParser(records.text(), 0, records.textLength())) {
+      while (records.next()) {
+        readRecord(parser);
+      }
+    } catch (StreamConstraintsException e) {
+      throw new BadRecordException("its JSON is nested deeper than the limit of 1,000");
+    } catch (JsonProcessingException e) {
+      throw invalid(e.getLocation() == null ? records.end() : e.getLocation().getByteOffset());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
-  private void readRecord() {
-    int start = tokens.afterSpace(records.start());
-    if (text[start] != '{') {
-      throw noObject(start);
+  private void readRecord(JsonParser parser) throws IOException {
+    if (parser.nextToken() != JsonToken.START_OBJECT) {
+      String remedy =
+          parser.hasToken(JsonToken.START_ARRAY) ? "; pipe an array through jq -c '.[]'" : REMEDY;
+      throw new BadRecordException("not a JSON object" + remedy);
     }
-    batch.values.clear(depths.length);
+    batch.values.clear(paths.length);
     Arrays.fill(depths, NOT_FOUND);
-    if (!Bytes.isBlank(text, readMembers(start, paths, 0), records.end())) {
+    readMembers(parser, "", 0);
+    int end = (int) parser.currentLocation().getByteOffset();
+    if (end > records.end()) {
+      throw invalid(end);
+    } else if (!Bytes.isBlank(records.text(), end, records.end())) {
       throw new BadRecordException("more follows the object" + REMEDY);
     }
     int unset = batch.values.firstUnset();
     if (unset < 0) {
-      batch.addValues(text, records.start(), records.end());
+      batch.addValues(records.text(), records.start(), records.end());
     } else {
-      batch.addKeyless(text, records.start(), records.end(), () -> whyUnset(unset));
+      batch.addKeyless(records.text(), records.start(), records.end(), () -> whyUnset(unset));
     }
   }
 
-  /** Reads an object or array, in which some paths may go on, and returns the offset behind it. */
-  private int readMembers(int start, FieldPaths within, int depth) {
-    if (depth == MAX_DEPTH) {
-      throw new BadRecordException("its JSON is nested deeper than the limit of 1,000");
-    }
-    boolean isObject = text[start] == '{';
-    char closing = isObject ? '}' : ']';
-    int at = tokens.afterSpace(start + 1);
-    for (int index = 0; text[at] != closing; index++) {
-      at = index == 0 ? at : tokens.after(',', at);
-      FieldPaths member;
-      if (isObject) {
-        int nameEnd = tokens.endOfString(at);
-        member = follow(within, at, nameEnd, depth);
-        at = tokens.after(':', nameEnd);
-      } else {
-        member = within.follow(index);
+  /** Reads the object or array that has just begun, and to which the prefix of a path leads. */
+  private void readMembers(JsonParser parser, String prefix, int depth) throws IOException {
+    if (parser.hasToken(JsonToken.START_ARRAY)) {
+      for (int index = 0; parser.nextToken() != JsonToken.END_ARRAY; index++) {
+        readMember(parser, prefix, Integer.toString(index), depth);
       }
-      boolean isScalar = text[at] != '{' && text[at] != '[';
-      int end = isScalar ? tokens.endOfScalar(at) : readMembers(at, member, depth + 1);
-      for (int field : member.fields) {
-        take(field, at, end, depth);
+    } else {
+      for (String name; (name = parser.nextFieldName()) != null; ) {
+        parser.nextToken();
+        readMember(parser, prefix, name, depth);
       }
-      at = tokens.afterSpace(end);
     }
-    return at + 1;
   }
 
-  private FieldPaths follow(FieldPaths within, int nameStart, int nameEnd, int depth) {
-    if (!tokens.hasEscapes(nameStart) && listedNames == null) {
-      return within.follow(text, nameStart + 1, nameEnd - nameStart - 2);
+  private void readMember(JsonParser parser, String prefix, String name, int depth)
+      throws IOException {
+    int end = prefix.length() + name.length();
+    String inner = null;
+    for (int i = 0; i < paths.length; i++) {
+      String path = paths[i];
+      boolean mayMatch = path.length() == end || (path.length() > end && path.charAt(end) == '.');
+      if (mayMatch && path.startsWith(name, prefix.length()) && path.startsWith(prefix)) {
+        if (path.length() == end) {
+          take(parser, i, depth);
+        } else {
+          inner = path.substring(0, end + 1);
+        }
+      }
     }
-    decodedName.clear(1);
-    tokens.copyTo(decodedName, 0, nameStart, nameEnd);
-    byte[] name = decodedName.array(0);
-    if (listedNames != null && depth == 0 && listedNames.size() < MAX_LISTED_NAMES) {
-      listedNames.add(new String(name, decodedName.start(0), decodedName.length(0), UTF_8));
+    if (inner != null && parser.currentToken().isStructStart()) {
+      readMembers(parser, inner, depth + 1);
+    } else {
+      parser.skipChildren();
     }
-    return within.follow(name, decodedName.start(0), decodedName.length(0));
   }
 
-  private void take(int field, int start, int end, int depth) {
-    if (depth == depths[field]) {
-      throw new BadRecordException("the field '" + fields.get(field) + "' appears twice");
-    } else if (depth > depths[field]) {
+  private void take(JsonParser parser, int index, int depth) throws IOException {
+    if (depth == depths[index]) {
+      throw new BadRecordException("the field '" + paths[index] + "' appears twice");
+    } else if (depth > depths[index]) {
       return;
-    } else if (text[start] == '{' || text[start] == '[') {
+    } else if (!parser.currentToken().isScalarValue()) {
       throw new BadRecordException(
           "the field '%1$s' must be a string, a number or a boolean; name a field in it, as in %1$s.id"
-              .formatted(fields.get(field)));
+              .formatted(paths[index]));
     }
-    depths[field] = depth;
-    // Beside null there is NaN, which is how Python writes a value that is missing.
-    if (text[start] == 'n' || text[start] == 'N') {
-      batch.values.set(field, text, 0, -1);
+    depths[index] = depth;
+    char[] text = parser.getTextCharacters();
+    int start = parser.getTextOffset();
+    // NaN is how Python writes a value that is missing.
+    if (parser.hasToken(JsonToken.VALUE_NULL)
+        || (parser.currentToken().isNumeric() && text[start] == 'N')) {
+      batch.values.set(index, records.text(), 0, -1);
     } else {
-      tokens.copyTo(batch.values, field, start, end);
+      batch.values.setEncoded(index, text, start, start + parser.getTextLength());
     }
   }
 
-  private String whyUnset(int field) {
-    if (depths[field] != NOT_FOUND) {
-      return "the field '" + fields.get(field) + "' is null";
+  private String whyUnset(int index) {
+    if (depths[index] != NOT_FOUND) {
+      return "the field '" + paths[index] + "' is null";
     }
     List<String> names = new ArrayList<>();
-    listedNames = names;
-    readMembers(tokens.afterSpace(records.start()), FieldPaths.NONE, 0);
-    return "there is no field '" + fields.get(field) + "'; the object has " + excerpt(names);
+    try (JsonParser parser =
+        json.createParser(records.text(), records.start(), records.end() - records.start())) {
+      for (parser.nextToken();
+          parser.nextFieldName() != null && names.size() < 100;
+          parser.skipChildren()) {
+        names.add(parser.currentName());
+        parser.nextToken();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return "there is no field '" + paths[index] + "'; the object has " + excerpt(names);
   }
 
-  private BadRecordException noObject(int start) {
-    if (text[start] == '[') {
-      return new BadRecordException("not a JSON object; pipe an array through jq -c '.[]'");
+  /** The parser's own words would name its classes and settings. */
+  private BadRecordException invalid(long offset) {
+    if (!Bytes.isUtf8(records.text(), records.start(), records.end())) {
+      return new BadRecordException(
+          "not valid JSON, since it is not UTF-8; name its charset with --encoding");
+    } else if (offset > records.end()) {
+      return new BadRecordException("not valid JSON: the line ends inside the object" + REMEDY);
     }
-    // This throws a more exact message if the record is no JSON at all.
-    tokens.endOfScalar(start);
-    return new BadRecordException("not a JSON object" + REMEDY);
+    int from = (int) Math.max(records.start(), offset - 30);
+    String near = new String(records.text(), from, Math.min(records.end() - from, 40), UTF_8);
+    return new BadRecordException("not valid JSON near '" + near + "'" + REMEDY);
   }
 }

@@ -23,7 +23,7 @@ final class RawRecords {
   /** Whether the reading thread has already found the keys and prepared the batch. */
   boolean isFinished;
 
-  // Each record is followed by a NUL, and the last by room to read a word there.
+  // Each record is followed by a newline.
   private byte[] text = {};
   private final int[] starts = new int[RecordBatch.CAPACITY + 1];
   private final long[] lines = new long[RecordBatch.CAPACITY];
@@ -41,11 +41,11 @@ final class RawRecords {
   void add(byte[] record, int from, int to, long line, boolean isLiteral) {
     int start = starts[count];
     int end = start + to - from + 1;
-    if (end + Long.BYTES > text.length) {
-      text = Arrays.copyOf(text, end + Math.min(end, TEXT_BYTES) + Long.BYTES);
+    if (end > text.length) {
+      text = Arrays.copyOf(text, Math.min(2 * end, end + TEXT_BYTES));
     }
     System.arraycopy(record, from, text, start, to - from);
-    text[end - 1] = 0;
+    text[end - 1] = '\n';
     lines[count] = line;
     literals[count] = isLiteral;
     starts[++count] = end;
@@ -94,6 +94,10 @@ final class RawRecords {
 
   byte[] text() {
     return text;
+  }
+
+  int textLength() {
+    return starts[count];
   }
 
   int start() {

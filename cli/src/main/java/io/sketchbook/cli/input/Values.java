@@ -31,21 +31,37 @@ final class Values {
 
   /** Sets a value to the text between the quotes of a cell, in which each quote is doubled. */
   void setUnquoted(int index, byte[] text, int from, int to) {
-    int end = reserve(to - from);
+    int start = reserve(to - from);
     for (int at = from; at < to; at += text[at] == '"' ? 2 : 1) {
-      copies[end++] = text[at];
+      copies[copied++] = text[at];
     }
-    setCopied(index, end);
+    set(index, copies, start, copied - start);
   }
 
-  /** Sets a value to what has been written to {@link #copies} since {@link #reserve}. */
-  void setCopied(int index, int end) {
-    set(index, copies, copied, end - copied);
+  /**
+   * Sets a value to the UTF-8 of some text. Half a surrogate pair gets the three bytes that its
+   * number would have, since the JDK's question mark would make different keys the same.
+   */
+  void setEncoded(int index, char[] text, int from, int to) {
+    int start = reserve(3 * (to - from));
+    byte[] bytes = copies;
+    int end = start;
+    for (int at = from; at < to; at++) {
+      int point = text[at];
+      if (point < 0x80) {
+        bytes[end++] = (byte) point;
+        continue;
+      }
+      point = Character.codePointAt(text, at, to);
+      at += Character.charCount(point) - 1;
+      int following = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+      bytes[end++] = (byte) (0xFF80 >> following | point >> (6 * following));
+      while (following-- > 0) {
+        bytes[end++] = (byte) (0x80 | (point >> (6 * following) & 0x3F));
+      }
+    }
     copied = end;
-  }
-
-  byte[] copies() {
-    return copies;
+    set(index, bytes, start, end - start);
   }
 
   /** Returns the first index that has no value, or -1. */
@@ -74,10 +90,8 @@ final class Values {
     return lengths[index];
   }
 
-  /**
-   * Returns the offset of room in {@link #copies}. Earlier values keep the array that they are in.
-   */
-  int reserve(int length) {
+  /** Earlier values keep the array that they are in. */
+  private int reserve(int length) {
     if (copied + length > copies.length) {
       copies = new byte[Math.max(length, Math.min(2 * copies.length, 1 << 20))];
       copied = 0;

@@ -5,8 +5,6 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.sketchbook.format.internal.keys.KeyBytes;
 import io.sketchbook.offheap.Words;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -28,8 +26,6 @@ final class GroupRecords {
 
   private static final int LENGTH_BITS = 13;
   private static final int BLOCK_SHIFT = 19;
-  private static final VarHandle WORD =
-      MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
   private GroupRecords() {}
 
@@ -38,7 +34,7 @@ final class GroupRecords {
     long record = heap.allocate(1 + wordsFor(length) + tokenWords, 1);
     heap.set(record, (long) tokenWords << LENGTH_BITS | length);
     for (int i = 0; i < length; i += Long.BYTES) {
-      heap.set(record + 1 + i / Long.BYTES, wordOf(name, start + i, length - i));
+      heap.set(record + 1 + i / Long.BYTES, KeyBytes.wordOf(name, start, i, length - i));
     }
     return record;
   }
@@ -53,7 +49,7 @@ final class GroupRecords {
     long difference = 0;
     for (int i = 0; i < length; i += Long.BYTES) {
       long word = words.getPlain(offset + Long.BYTES + i);
-      difference |= (word ^ wordOf(name, start + i, length - i)) & maskOf(length - i);
+      difference |= (word ^ KeyBytes.wordOf(name, start, i, length - i)) & maskOf(length - i);
     }
     return difference == 0;
   }
@@ -133,19 +129,5 @@ final class GroupRecords {
   /** Returns the bits of the next word that belong to a name with this many bytes left. */
   private static long maskOf(int left) {
     return -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - left));
-  }
-
-  /** Returns the next 8 bytes of a name that has this many left, padded with zeros. */
-  private static long wordOf(Object name, long start, int left) {
-    if (!(name instanceof byte[] bytes)) {
-      return start;
-    } else if (start + Long.BYTES <= bytes.length) {
-      return (long) WORD.get(bytes, (int) start) & maskOf(left);
-    }
-    long word = 0;
-    for (int i = 0; i < left; i++) {
-      word |= (bytes[(int) start + i] & 0xFFL) << (i * Byte.SIZE);
-    }
-    return word;
   }
 }

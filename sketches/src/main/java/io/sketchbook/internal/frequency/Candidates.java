@@ -8,9 +8,6 @@ import io.sketchbook.format.internal.Remix;
 import io.sketchbook.format.internal.TopKLayout;
 import io.sketchbook.format.internal.keys.KeyBytes;
 import io.sketchbook.offheap.Words;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongUnaryOperator;
@@ -49,9 +46,6 @@ final class Candidates {
   private static final long TAG = 0xFFFFFFFFL << TAG_SHIFT;
   private static final int LEVEL_SHIFT = 49;
   private static final long LEVEL = 0x3FFFL << LEVEL_SHIFT;
-
-  private static final VarHandle ARRAY_WORD =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   final TopKLayout layout;
   private final LongUnaryOperator estimates;
@@ -223,16 +217,7 @@ final class Candidates {
   }
 
   private static long payload(Object key, long offset, int from, int length) {
-    if (key instanceof byte[] array && offset + from + Long.BYTES <= array.length) {
-      long word = (long) ARRAY_WORD.get(array, (int) offset + from);
-      int bits = Math.min(length - from, KEY_BYTES_PER_WORD) * Byte.SIZE;
-      return word & ((1L << bits) - 1);
-    }
-    long payload = 0;
-    for (int i = Math.min(length, from + KEY_BYTES_PER_WORD) - 1; i >= from; i--) {
-      payload = payload << Byte.SIZE | (KeyBytes.byteOf(key, offset, i) & 0xFF);
-    }
-    return payload;
+    return KeyBytes.wordOf(key, offset, from, Math.min(length - from, KEY_BYTES_PER_WORD));
   }
 
   private long bucket(long hash) {

@@ -78,7 +78,7 @@ public final class Backups {
           return new Verification(
               sketch.file.layout.kind().label(),
               sketch.kernel.byteSize(),
-              WriterMark.mayHaveLostAdds(sketch.file));
+              sketch.file.mayHaveLostAdds());
         });
   }
 
@@ -90,7 +90,7 @@ public final class Backups {
         true,
         sketch -> {
           SketchFile file = sketch.file;
-          if (!WriterMark.mayHaveLostAdds(file)) {
+          if (!file.mayHaveLostAdds()) {
             return false;
           }
           WriterMark.dropIfStale(file);

@@ -6,7 +6,6 @@ import io.sketchbook.format.internal.Header;
 import io.sketchbook.format.internal.Layout;
 import io.sketchbook.format.internal.StateWord;
 import io.sketchbook.internal.file.SketchFile;
-import io.sketchbook.internal.file.WriterMark;
 import io.sketchbook.internal.kernel.Kernel;
 import io.sketchbook.offheap.Words;
 import java.io.IOException;
@@ -45,7 +44,7 @@ final class Image implements AutoCloseable {
   static @Nullable Image begin(Kernel kernel) throws IOException {
     kernel.verify(); // A snapshot that no restore would take must not pass for a backup.
     SketchFile file = SketchFile.of(kernel);
-    boolean lostAdds = WriterMark.mayHaveLostAdds(file); // First, since a dismissal may come.
+    boolean lostAdds = file.mayHaveLostAdds(); // First, since a dismissal may come.
     long state = StateWord.ofCopy(file.state());
     Optional<Kernel.Copy> copy = kernel.copy();
     Layout layout = copy.isPresent() ? copy.get().layout() : kernel.presentLayout();

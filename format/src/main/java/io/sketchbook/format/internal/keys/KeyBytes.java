@@ -3,6 +3,8 @@ package io.sketchbook.format.internal.keys;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import com.dynatrace.hash4j.hashing.ByteAccess;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import net.openhft.chronicle.bytes.BytesStore;
@@ -10,8 +12,8 @@ import org.agrona.DirectBuffer;
 
 /**
  * Reads a key in place from a {@link ByteBuffer}, a {@link DirectBuffer} or a {@link BytesStore}.
- * An array is only ever copied or read bytewise through this class. A key travels as its source,
- * offset and length, since an object for the three would be garbage.
+ * An array is never hashed through this class. A key travels as its source, offset and length,
+ * since an object for the three would be garbage.
  *
  * <p>One class serves all three. With one each, the calls inside the hash function would see three
  * receivers in a program that mixes key forms, and stop being inlined.
@@ -25,6 +27,9 @@ public final class KeyBytes implements ByteAccess<Object> {
   public static final int UUID_BYTES = 2 * Long.BYTES;
 
   private static final int PAGE_BYTES = 4096;
+
+  private static final VarHandle ARRAY_WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
   private KeyBytes() {}
 
@@ -40,6 +45,21 @@ public final class KeyBytes implements ByteAccess<Object> {
       return (byte) (Long.reverseBytes(half) >>> (index * Byte.SIZE));
     }
     return ANY.getByte(source, offset + index);
+  }
+
+  /** Returns up to 8 bytes of such a key, from an index on, as a little-endian number. */
+  public static long wordOf(Object source, long offset, int from, int count) {
+    long mask = count >= Long.BYTES ? -1 : (1L << (count * Byte.SIZE)) - 1;
+    if (source == LONG) {
+      return (offset >>> (from * Byte.SIZE)) & mask;
+    } else if (source instanceof byte[] array && offset + from + Long.BYTES <= array.length) {
+      return (long) ARRAY_WORD.get(array, (int) offset + from) & mask;
+    }
+    long word = 0;
+    for (int i = 0; i < Math.min(count, Long.BYTES); i++) {
+      word |= (byteOf(source, offset, from + i) & 0xFFL) << (i * Byte.SIZE);
+    }
+    return word;
   }
 
   /** Copies such a key into an array. */
